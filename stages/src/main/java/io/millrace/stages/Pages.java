@@ -27,7 +27,7 @@ final class Pages {
       address = (long) MMAP.invokeExact(0L, bytes, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0L);
       if (address != -1 && Libc.LINUX && bytes >= Allocator.HUGE_PAGE) {
         // Only advice: a kernel without huge pages refuses it, and the memory still works.
-        int unused = (int) MADVISE.invokeExact(address, bytes, MADV_HUGEPAGE);
+        int _ = (int) MADVISE.invokeExact(address, bytes, MADV_HUGEPAGE);
       }
     } catch (Throwable e) {
       throw new IllegalStateException("mmap could not be called", e);

@@ -1,0 +1,228 @@
+package io.millrace.stages;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+
+/**
+ * Decides what one shard does next: its stages in order, then timers, then a slice of background
+ * work. It knows no sockets and owns no thread, so a {@link Loop} or a test can turn it.
+ *
+ * <p>Only the turning thread may call, except where a method says otherwise.
+ */
+public final class Scheduler implements Executor {
+  /** Stages are drained again and again for this long; then replies leave and sockets are read. */
+  private static final long IO_INTERVAL_NS = 40_000;
+
+  /** Long enough to pay for a task's cold start, short enough to hide in a request's latency. */
+  private static final long BACKGROUND_STEP_NS = 100_000;
+
+  private final Clock clock;
+  private final Limits limits;
+  private final List<Stage<?>> stages = new ArrayList<>();
+  private final List<Account> accounts = new ArrayList<>();
+  private final PriorityQueue<Timer> timers = new PriorityQueue<>();
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private Poller[] pollers = {};
+  private Poller[] flushers = {};
+  private volatile Runnable waker = () -> {};
+  private long nowNs;
+  private long epochMillis;
+  private long timerCount;
+
+  public Scheduler(Clock clock, Limits limits) {
+    this.clock = clock;
+    this.limits = limits;
+    this.nowNs = clock.nanoTime();
+    this.epochMillis = clock.epochMillis();
+  }
+
+  /** Adds a stage after those that exist, so create a pipeline from front to back. */
+  public <T> Stage<T> addStage(String name, int capacity, Stage.Handler<T> handler) {
+    Stage<T> stage = new Stage<>(name, capacity, handler, this);
+    stages.add(stage);
+    addPoller(stage);
+    return stage;
+  }
+
+  public void addPoller(Poller poller) {
+    pollers = append(pollers, poller);
+  }
+
+  /** Adds work that runs once after the pollers, to send in one piece what they have produced. */
+  public void addFlusher(Poller flusher) {
+    flushers = append(flushers, flusher);
+  }
+
+  public void addBackground(BackgroundTask task) {
+    accounts.add(new Account(task));
+  }
+
+  /** Runs the action once, on the first turn after the delay. Not for use per request. */
+  public void schedule(long delayNs, Runnable action) {
+    timers.add(new Timer(tick() + delayNs, timerCount++, action));
+  }
+
+  /** Runs the task on this shard. Any thread may call. Not for use per request. */
+  @Override
+  public void execute(Runnable task) {
+    tasks.add(task);
+    wake();
+  }
+
+  /** Makes a sleeping shard turn, after work was published to it. Any thread may call. */
+  public void wake() {
+    waker.run();
+  }
+
+  void setWaker(Runnable waker) {
+    this.waker = waker;
+  }
+
+  /** Does one bounded round of everything, and returns 0 if there was nothing to do. */
+  public int turn() {
+    long startNs = tick();
+    epochMillis = clock.epochMillis();
+    int work = runTasks() + runTimers();
+    int pass;
+    do {
+      pass = pollAll(pollers);
+      work += pass;
+    } while (pass > 0 && tick() - startNs < IO_INTERVAL_NS);
+    work += pollAll(flushers);
+    return work + runBackground(work > 0);
+  }
+
+  /** How long the shard may sleep before a timer is due; {@code Long.MAX_VALUE} with no timer. */
+  public long nextTimerDelayNs() {
+    Timer next = timers.peek();
+    return next == null ? Long.MAX_VALUE : Math.max(0, next.dueNs - tick());
+  }
+
+  /** The time of the last {@link #tick}: free to read, and at most a few items old. */
+  public long nowNs() {
+    return nowNs;
+  }
+
+  /** Reads the clock. */
+  public long tick() {
+    nowNs = clock.nanoTime();
+    return nowNs;
+  }
+
+  /** The wall time at the start of this turn. */
+  public long epochMillis() {
+    return epochMillis;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  public List<Stage<?>> stages() {
+    return List.copyOf(stages);
+  }
+
+  private static int pollAll(Poller[] all) {
+    int work = 0;
+    for (Poller poller : all) {
+      work += poller.poll();
+    }
+    return work;
+  }
+
+  private int runTasks() {
+    int count = 0;
+    for (Runnable task; count < limits.maxBatch() && (task = tasks.poll()) != null; count++) {
+      task.run();
+    }
+    return count;
+  }
+
+  private int runTimers() {
+    int count = 0;
+    long existing = timerCount;
+    for (Timer next = timers.peek();
+        next != null && next.dueNs - nowNs <= 0 && next.order < existing;
+        next = timers.peek()) {
+      timers.remove().action.run();
+      count++;
+    }
+    return count;
+  }
+
+  /**
+   * A task earns time in proportion to its shares while anything else runs, and spends it in steps.
+   * An otherwise idle core goes to the task that has earned most, free of charge to requests.
+   */
+  private int runBackground(boolean busy) {
+    Account richest = null;
+    int runnable = 0;
+    for (int i = 0; i < accounts.size(); i++) {
+      Account account = accounts.get(i);
+      if (account.accrue(nowNs, limits.quotaNs())) {
+        runnable++;
+        richest = richest == null || account.creditNs > richest.creditNs ? account : richest;
+      }
+    }
+    if (richest == null || (busy && richest.creditNs < BACKGROUND_STEP_NS)) {
+      return runnable;
+    }
+    long startNs = tick();
+    long sliceNs = Math.min(Math.max(richest.creditNs, BACKGROUND_STEP_NS), limits.quotaNs());
+    richest.task.step(startNs + (busy ? sliceNs : Math.min(sliceNs, BACKGROUND_STEP_NS)));
+    richest.charge(tick() - startNs, nowNs, limits.quotaNs());
+    return runnable;
+  }
+
+  private static Poller[] append(Poller[] all, Poller last) {
+    Poller[] longer = Arrays.copyOf(all, all.length + 1);
+    longer[all.length] = last;
+    return longer;
+  }
+
+  private static final class Account {
+    final BackgroundTask task;
+    long creditNs;
+    private long updatedNs;
+    private boolean wasRunnable;
+
+    Account(BackgroundTask task) {
+      this.task = task;
+    }
+
+    /** Returns whether the task can run. Credit is capped, so it never pays for a long stall. */
+    boolean accrue(long nowNs, long capNs) {
+      int shares = task.shares();
+      if (wasRunnable) {
+        long earnedNs = (nowNs - updatedNs) * shares / BackgroundTask.FOREGROUND_SHARES;
+        creditNs = Math.min(creditNs + earnedNs, Math.max(capNs, BACKGROUND_STEP_NS));
+      }
+      updatedNs = nowNs;
+      wasRunnable = shares > 0;
+      return wasRunnable;
+    }
+
+    void charge(long usedNs, long nowNs, long capNs) {
+      creditNs = Math.max(creditNs - usedNs, -capNs);
+      updatedNs = nowNs;
+    }
+  }
+
+  private record Timer(long dueNs, long order, Runnable action) implements Comparable<Timer> {
+    @Override
+    public int compareTo(Timer other) {
+      return dueNs != other.dueNs
+          ? Long.signum(dueNs - other.dueNs)
+          : Long.compare(order, other.order);
+    }
+  }
+}
