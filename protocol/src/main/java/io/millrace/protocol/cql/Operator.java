@@ -1,0 +1,33 @@
+package io.millrace.protocol.cql;
+
+/** How a relation or a condition compares. */
+public enum Operator {
+  EQ("="),
+  NEQ("!="),
+  LT("<"),
+  LTE("<="),
+  GT(">"),
+  GTE(">="),
+  /**
+   * The value is a {@link Term.ListLiteral} of the alternatives, or a {@link Term.Marker} that
+   * stands for such a list.
+   */
+  IN("IN"),
+  CONTAINS("CONTAINS"),
+  CONTAINS_KEY("CONTAINS KEY"),
+  LIKE("LIKE"),
+  /** The value is always {@link Term.Null}. */
+  IS_NOT("IS NOT");
+
+  private final String text;
+
+  Operator(String text) {
+    this.text = text;
+  }
+
+  /** Returns the operator as CQL spells it. */
+  @Override
+  public String toString() {
+    return text;
+  }
+}

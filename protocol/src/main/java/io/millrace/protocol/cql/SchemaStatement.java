@@ -1,0 +1,95 @@
+package io.millrace.protocol.cql;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that changes the schema. */
+public sealed interface SchemaStatement extends Statement {
+
+  /** {@code CREATE KEYSPACE}. */
+  record CreateKeyspace(String keyspace, boolean ifNotExists, Options options)
+      implements SchemaStatement {}
+
+  /** {@code ALTER KEYSPACE}. */
+  record AlterKeyspace(String keyspace, boolean ifExists, Options options)
+      implements SchemaStatement {}
+
+  /** {@code DROP KEYSPACE}. */
+  record DropKeyspace(String keyspace, boolean ifExists) implements SchemaStatement {}
+
+  /**
+   * {@code CREATE TABLE}. The columns have distinct names and the partition key is not empty; the
+   * names in the key and in the order are not checked against the columns.
+   */
+  record CreateTable(
+      QualifiedName table,
+      boolean ifNotExists,
+      List<ColumnDefinition> columns,
+      List<String> partitionKey,
+      List<String> clusteringColumns,
+      List<Ordering> clusteringOrder,
+      boolean compactStorage,
+      Options options)
+      implements SchemaStatement {}
+
+  /** {@code ALTER TABLE}. */
+  record AlterTable(QualifiedName table, boolean ifExists, TableChange change)
+      implements SchemaStatement {}
+
+  /** {@code DROP TABLE}. */
+  record DropTable(QualifiedName table, boolean ifExists) implements SchemaStatement {}
+
+  /** {@code CREATE TYPE}. The fields' names are not checked for repeats. */
+  record CreateType(QualifiedName type, boolean ifNotExists, List<FieldDefinition> fields)
+      implements SchemaStatement {}
+
+  /** {@code ALTER TYPE}. */
+  record AlterType(QualifiedName type, boolean ifExists, TypeChange change)
+      implements SchemaStatement {}
+
+  /** {@code DROP TYPE}. */
+  record DropType(QualifiedName type, boolean ifExists) implements SchemaStatement {}
+
+  /** A column of a table. */
+  record ColumnDefinition(String name, TypeName type, boolean isStatic) {}
+
+  /** A field of a user-defined type. */
+  record FieldDefinition(String name, TypeName type) {}
+
+  /** {@code from TO to}. */
+  record Rename(String from, String to) {}
+
+  /** What {@code ALTER TABLE} does. */
+  sealed interface TableChange {}
+
+  /** {@code ADD}. */
+  record AddColumns(List<ColumnDefinition> columns, boolean ifNotExists) implements TableChange {}
+
+  /** {@code DROP}, with the time from {@code USING TIMESTAMP}. */
+  record DropColumns(List<String> columns, boolean ifExists, @Nullable Long timestampMicros)
+      implements TableChange {}
+
+  /** {@code RENAME}. */
+  record RenameColumns(List<Rename> renames, boolean ifExists) implements TableChange {}
+
+  /** {@code ALTER column TYPE type}, which Cassandra parses and then refuses. */
+  record AlterColumnType(String column, TypeName type) implements TableChange {}
+
+  /** {@code DROP COMPACT STORAGE}. */
+  record DropCompactStorage() implements TableChange {}
+
+  /** {@code WITH}. */
+  record SetOptions(Options options) implements TableChange {}
+
+  /** What {@code ALTER TYPE} does. */
+  sealed interface TypeChange {}
+
+  /** {@code ADD}. */
+  record AddField(FieldDefinition field, boolean ifNotExists) implements TypeChange {}
+
+  /** {@code RENAME}. */
+  record RenameFields(List<Rename> renames, boolean ifExists) implements TypeChange {}
+
+  /** {@code ALTER field TYPE type}, which Cassandra parses and then refuses. */
+  record AlterFieldType(String field, TypeName type) implements TypeChange {}
+}
