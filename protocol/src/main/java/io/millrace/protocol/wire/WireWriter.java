@@ -199,13 +199,9 @@ public final class WireWriter {
     writeInt(address.getPort());
   }
 
-  /** Appends an [unsigned vint]: the first byte's leading ones count the bytes that follow. */
   public void writeUnsignedVint(long value) {
-    int extra = Math.min(8, (63 - Long.numberOfLeadingZeros(value | 1)) / 7);
-    writeByte(extra == 8 ? 0xFF : (0xFF00 >> extra) | (int) (value >>> (8 * extra)));
-    for (int i = extra - 1; i >= 0; i--) {
-      writeByte((int) (value >>> (8 * i)));
-    }
+    int at = extend(Vints.sizeOf(value));
+    Vints.put(bytes, at, value);
   }
 
   /** Appends a zigzag-encoded [vint]. */

@@ -1,0 +1,73 @@
+package io.millrace.protocol.types;
+
+import io.millrace.protocol.wire.WireWriter;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Clients send sets and maps in any order, and with repeats. A frozen one must be put in order
+ * before it is stored or compared.
+ */
+public final class CanonicalForm {
+  private CanonicalForm() {}
+
+  /** Whether the type holds a set or a map. If not, its values are canonical as they come. */
+  public static boolean isNeeded(CqlType type) {
+    return type instanceof SetType
+        || type instanceof MapType
+        || (type instanceof ContainerType container
+            && container.parts().stream().anyMatch(CanonicalForm::isNeeded));
+  }
+
+  /**
+   * Appends a valid value with its sets and maps sorted at every depth. A key's last value wins.
+   */
+  public static void append(CqlType type, byte[] bytes, int offset, int length, WireWriter out) {
+    if (length == 0 || !(type instanceof ContainerType container)) {
+      out.writeRaw(bytes, offset, length);
+      return;
+    }
+    ElementReader elements = new ElementReader().wrap(container, bytes, offset, length);
+    ElementWriter writer = new ElementWriter(container, out);
+    if (type instanceof SetType || type instanceof MapType) {
+      appendSorted(container, bytes, elements, writer);
+      return;
+    }
+    while (elements.next()) {
+      if (elements.isNull()) {
+        writer.addNull();
+      } else {
+        append(writer.beginElement(), bytes, elements.offset(), elements.length(), out);
+        writer.endElement();
+      }
+    }
+    // Missing fields stay missing: the bytes of a partition key decide its token.
+    if (!container.hasFields()) {
+      writer.finish();
+    }
+  }
+
+  private static void appendSorted(
+      ContainerType type, byte[] bytes, ElementReader elements, ElementWriter writer) {
+    boolean isMap = type instanceof MapType;
+    Map<byte[], byte[]> sorted = new TreeMap<>(type.elementType(0)::compare);
+    while (elements.next()) {
+      byte[] key = copy(bytes, elements);
+      sorted.put(key, isMap && elements.next() ? copy(bytes, elements) : key);
+    }
+    sorted.forEach(
+        (key, value) -> {
+          writer.add(key, 0, key.length);
+          if (isMap) {
+            writer.add(value, 0, value.length);
+          }
+        });
+    writer.finish();
+  }
+
+  private static byte[] copy(byte[] bytes, ElementReader element) {
+    WireWriter out = new WireWriter(element.length());
+    append(element.type(), bytes, element.offset(), element.length(), out);
+    return out.toByteArray();
+  }
+}

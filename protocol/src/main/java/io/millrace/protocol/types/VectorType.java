@@ -1,0 +1,33 @@
+package io.millrace.protocol.types;
+
+import io.millrace.protocol.wire.WireWriter;
+import java.util.List;
+
+/** {@code vector<element, dimension>}: exactly that many elements, none of them null. */
+public record VectorType(CqlType element, int dimension) implements ContainerType {
+  @Override
+  public String cqlName() {
+    return "vector<" + element.cqlName() + ", " + dimension + ">";
+  }
+
+  @Override
+  public void writeOption(WireWriter out, int version) {
+    TypeNames.writeCustomOption(this, out);
+  }
+
+  @Override
+  public List<CqlType> parts() {
+    return List.of(element);
+  }
+
+  @Override
+  public CqlType elementType(int index) {
+    return element;
+  }
+
+  @Override
+  public int packedLength() {
+    int each = element.packedLength();
+    return each < 0 ? -1 : Math.clamp((long) each * dimension, 0, Integer.MAX_VALUE);
+  }
+}
