@@ -1,7 +1,6 @@
 package io.millrace.stages;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -41,21 +40,22 @@ public final class Scheduler implements Executor {
     this.epochMillis = clock.epochMillis();
   }
 
-  /** Adds a stage after those that exist, so create a pipeline from front to back. */
+  /** Adds a stage that runs before those that exist: a pipeline is built from back to front. */
   public <T> Stage<T> addStage(String name, int capacity, Stage.Handler<T> handler) {
     Stage<T> stage = new Stage<>(name, capacity, handler, this);
-    stages.add(stage);
+    stages.addFirst(stage);
     addPoller(stage);
     return stage;
   }
 
+  /** Adds work that runs before the stages and pollers that exist. */
   public void addPoller(Poller poller) {
-    pollers = append(pollers, poller);
+    pollers = prepend(pollers, poller);
   }
 
   /** Adds work that runs once after the pollers, to send in one piece what they have produced. */
   public void addFlusher(Poller flusher) {
-    flushers = append(flushers, flusher);
+    flushers = prepend(flushers, flusher);
   }
 
   public void addBackground(BackgroundTask task) {
@@ -183,9 +183,10 @@ public final class Scheduler implements Executor {
     return runnable;
   }
 
-  private static Poller[] append(Poller[] all, Poller last) {
-    Poller[] longer = Arrays.copyOf(all, all.length + 1);
-    longer[all.length] = last;
+  private static Poller[] prepend(Poller[] all, Poller first) {
+    Poller[] longer = new Poller[all.length + 1];
+    longer[0] = first;
+    System.arraycopy(all, 0, longer, 1, all.length);
     return longer;
   }
 

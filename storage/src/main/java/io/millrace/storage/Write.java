@@ -1,0 +1,14 @@
+package io.millrace.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/** A {@link io.millrace.storage.row.Mutation} on its way into a store, which calls it back. */
+public interface Write {
+  /** Where the mutation is. It stays there, unchanged, until {@link #written}. */
+  long address();
+
+  int length();
+
+  /** Called once: with null when the mutation is both durable and visible to reads. */
+  void written(@Nullable StorageException failure);
+}

@@ -1,0 +1,134 @@
+package io.millrace.storage.row;
+
+import io.millrace.stages.Memory;
+import io.millrace.stages.NativeBuffer;
+
+/**
+ * Appends entries to a buffer, in the layouts that {@link Entry}, {@link Row} and {@link Bound}
+ * draw. Calls follow the layout's order:
+ *
+ * <pre>
+ * begin, row, [deletion], [exactKey], (cell | tombstone, [path], value)..., end
+ * begin, bound, end
+ * </pre>
+ *
+ * Bytes passed by address must lie outside the buffer.
+ */
+public final class EntryWriter {
+  private final NativeBuffer out;
+  private int bodyOffset;
+  private int cellFlagsOffset;
+  private long rowTimestamp;
+  private int rowTtl;
+  private long rowExpirySeconds;
+
+  public EntryWriter(NativeBuffer out) {
+    this.out = out;
+  }
+
+  public void begin(long key, int keyLength) {
+    Memory.copy(key, begin(keyLength), keyLength);
+  }
+
+  /** Starts an entry and returns the address at which the caller must at once put its key. */
+  public long begin(int keyLength) {
+    long key = Varint.put(out.extend(Varint.size(keyLength) + keyLength + 1), keyLength);
+    bodyOffset = out.length();
+    return key;
+  }
+
+  /** Writes a row's header. The expiry is {@link Row#NEVER} when the ttl is 0. */
+  public void row(boolean marker, long timestamp, int ttl, long expirySeconds) {
+    rowTimestamp = timestamp;
+    rowTtl = ttl;
+    rowExpirySeconds = expirySeconds;
+    long at = out.extend(1 + Long.BYTES);
+    Memory.putByte(at, (marker ? Row.MARKER : 0) | (ttl == 0 ? 0 : Row.EXPIRING));
+    Memory.putLong(at + 1, timestamp);
+    if (ttl != 0) {
+      putExpiry(ttl, expirySeconds);
+    }
+  }
+
+  public void deletion(long timestamp, long deletedAtSeconds) {
+    setFlag(bodyOffset, Row.DELETED);
+    putDeletion(timestamp, deletedAtSeconds);
+  }
+
+  /** Returns the address at which the caller must at once put the exact key. */
+  public long exactKey(int length) {
+    setFlag(bodyOffset, Row.EXACT_KEY);
+    return sized(length);
+  }
+
+  /** Starts a cell that holds a value. The expiry is {@link Row#NEVER} when the ttl is 0. */
+  public void cell(int column, long timestamp, int ttl, long expirySeconds) {
+    boolean asRow = ttl == rowTtl && expirySeconds == rowExpirySeconds;
+    int expiry = ttl == 0 ? 0 : asRow ? Row.ROW_EXPIRY : Row.OWN_EXPIRY;
+    startCell(column, expiry, timestamp, ttl, expirySeconds);
+  }
+
+  /** Starts a cell that deletes; its value is empty. */
+  public void tombstone(int column, long timestamp, long deletedAtSeconds) {
+    startCell(column, Row.TOMBSTONE | Row.OWN_EXPIRY, timestamp, 0, deletedAtSeconds);
+  }
+
+  /** Returns the address at which the caller must at once put the cell's path. */
+  public long path(int length) {
+    setFlag(cellFlagsOffset, Row.PATH);
+    return sized(length);
+  }
+
+  /** Ends the cell, and returns the address at which the caller must at once put its value. */
+  public long value(int length) {
+    return sized(length);
+  }
+
+  public void bound(
+      long beforeTimestamp, long beforeSeconds, long afterTimestamp, long afterSeconds) {
+    putDeletion(beforeTimestamp, beforeSeconds);
+    putDeletion(afterTimestamp, afterSeconds);
+  }
+
+  /** Fills in the body's length. One byte was kept for it, so a longer body moves up. */
+  public void end() {
+    int bodyLength = out.length() - bodyOffset;
+    int extra = Varint.size(bodyLength) - 1;
+    if (extra > 0) {
+      out.extend(extra);
+      Memory.copy(out.address() + bodyOffset, out.address() + bodyOffset + extra, bodyLength);
+    }
+    Varint.put(out.address() + bodyOffset - 1, bodyLength);
+  }
+
+  private void startCell(int column, int flags, long timestamp, int ttl, long expirySeconds) {
+    long flagsAt = Varint.put(out.extend(Varint.size(column) + 1), column);
+    cellFlagsOffset = out.length() - 1;
+    Memory.putByte(flagsAt, flags | (timestamp == rowTimestamp ? 0 : Row.OWN_TIMESTAMP));
+    if (timestamp != rowTimestamp) {
+      out.putLong(timestamp);
+    }
+    if ((flags & Row.OWN_EXPIRY) != 0) {
+      putExpiry(ttl, expirySeconds);
+    }
+  }
+
+  private long sized(int length) {
+    return Varint.put(out.extend(Varint.size(length) + length), length);
+  }
+
+  private void putExpiry(int ttl, long expirySeconds) {
+    out.putInt(ttl);
+    out.putInt((int) expirySeconds);
+  }
+
+  private void putDeletion(long timestamp, long seconds) {
+    out.putLong(timestamp);
+    out.putInt((int) seconds);
+  }
+
+  private void setFlag(int offset, int flag) {
+    long at = out.address() + offset;
+    Memory.putByte(at, Memory.getByte(at) | flag);
+  }
+}

@@ -1,0 +1,54 @@
+package io.millrace.storage.row;
+
+import io.millrace.stages.Memory;
+import io.millrace.stages.NativeBuffer;
+
+/**
+ * A change to one partition, as it goes to the log and to another shard.
+ *
+ * <pre>
+ * mutation:  i32 table | i64 token | u16 key length | partition key | entries, to the end
+ * </pre>
+ *
+ * The entries are in key order with no key twice, and their bounds pair up: each bound's "before"
+ * is the "after" of the one before it, and no deletion is left open.
+ */
+public final class Mutation {
+  public static final int MAX_KEY_BYTES = 0xffff;
+
+  private static final int TOKEN = 4;
+  private static final int KEY_LENGTH = 12;
+  private static final int KEY = 14;
+
+  private Mutation() {}
+
+  /** Appends the header. The caller appends the entries. */
+  public static void begin(
+      NativeBuffer out, int table, long token, byte[] key, int at, int length) {
+    long mutation = out.extend(KEY + length);
+    Memory.putInt(mutation, table);
+    Memory.putLong(mutation + TOKEN, token);
+    Memory.putShort(mutation + KEY_LENGTH, length);
+    Memory.copy(key, at, mutation + KEY, length);
+  }
+
+  public static int table(long mutation) {
+    return Memory.getInt(mutation);
+  }
+
+  public static long token(long mutation) {
+    return Memory.getLong(mutation + TOKEN);
+  }
+
+  public static long key(long mutation) {
+    return mutation + KEY;
+  }
+
+  public static int keyLength(long mutation) {
+    return Memory.getUnsignedShort(mutation + KEY_LENGTH);
+  }
+
+  public static long entries(long mutation) {
+    return key(mutation) + keyLength(mutation);
+  }
+}
