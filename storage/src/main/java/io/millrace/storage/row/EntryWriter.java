@@ -106,9 +106,11 @@ public final class EntryWriter {
     cellFlagsOffset = out.length() - 1;
     Memory.putByte(flagsAt, flags | (timestamp == rowTimestamp ? 0 : Row.OWN_TIMESTAMP));
     if (timestamp != rowTimestamp) {
+      setFlag(bodyOffset, Row.CELL_TIMESTAMPS);
       out.putLong(timestamp);
     }
     if ((flags & Row.OWN_EXPIRY) != 0) {
+      setFlag(bodyOffset, Row.CELL_EXPIRIES);
       putExpiry(ttl, expirySeconds);
     }
   }

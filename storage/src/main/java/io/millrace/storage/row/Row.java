@@ -36,6 +36,12 @@ public final class Row {
   static final int DELETED = 4;
   static final int EXACT_KEY = 8;
 
+  /** Some cell has OWN_TIMESTAMP. With the next flag, this spares most rows a walk over cells. */
+  static final int CELL_TIMESTAMPS = 16;
+
+  /** Some cell has OWN_EXPIRY, as every tombstone does. */
+  static final int CELL_EXPIRIES = 32;
+
   static final int OWN_TIMESTAMP = 1;
   static final int OWN_EXPIRY = 2;
   static final int ROW_EXPIRY = 4;
@@ -60,6 +66,24 @@ public final class Row {
   private int pathLength;
   private long value;
   private int valueLength;
+
+  /**
+   * Whether nothing in a head or row entry is deleted or expires, and all of it has the row's
+   * timestamp: what one ordinary INSERT or UPDATE leaves.
+   */
+  public static boolean isPlain(long entry) {
+    return (Memory.getByte(Entry.body(entry)) & ~(MARKER | EXACT_KEY)) == 0;
+  }
+
+  /** Whether a head or row entry may hold a deletion, a tombstone or something that expires. */
+  public static boolean deletesOrExpires(long entry) {
+    return (Memory.getByte(Entry.body(entry)) & (EXPIRING | DELETED | CELL_EXPIRIES)) != 0;
+  }
+
+  /** The {@link #timestamp()} of a head or row entry. */
+  public static long timestampOf(long entry) {
+    return Memory.getLong(Entry.body(entry) + 1);
+  }
 
   /** Points at an entry, before its first cell. */
   public Row wrap(long entry) {
