@@ -1,0 +1,77 @@
+package io.millrace.catalog;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema and the ring at one moment. Immutable; any thread may call. The system keyspaces are
+ * not in it.
+ *
+ * @param version 0 at first start, and one more after each command that changed something
+ * @param schemaVersion what drivers compare to see that nodes agree
+ * @param nextTableId the id that the next table will have
+ * @param keyspaces by name
+ */
+public record Catalog(
+    long version,
+    UUID schemaVersion,
+    Ring ring,
+    int nextTableId,
+    SortedMap<String, Keyspace> keyspaces) {
+
+  public Catalog {
+    keyspaces = Collections.unmodifiableSortedMap(new TreeMap<>(keyspaces));
+  }
+
+  /** The empty catalog of a node's first start. */
+  public static Catalog create(String clusterName, RandomGenerator random) {
+    return new Catalog(
+        0, Uuids.random(random), Ring.create(clusterName, random), 1, new TreeMap<>());
+  }
+
+  public @Nullable Keyspace keyspace(String name) {
+    return keyspaces.get(name);
+  }
+
+  public @Nullable Table table(String keyspaceName, String tableName) {
+    Keyspace keyspace = keyspaces.get(keyspaceName);
+    return keyspace == null ? null : keyspace.table(tableName);
+  }
+
+  /** Lists every table, by keyspace and name. */
+  public List<Table> tables() {
+    List<Table> tables = new ArrayList<>();
+    for (Keyspace keyspace : keyspaces.values()) {
+      tables.addAll(keyspace.tables().values());
+    }
+    return tables;
+  }
+
+  /** The next version, with this keyspace added or replaced. */
+  Catalog with(Keyspace keyspace) {
+    SortedMap<String, Keyspace> changed = new TreeMap<>(keyspaces);
+    changed.put(keyspace.name(), keyspace);
+    int nextId = nextTableId;
+    for (Table table : keyspace.tables().values()) {
+      nextId = Math.max(nextId, Math.addExact(table.id(), 1));
+    }
+    return next(nextId, changed);
+  }
+
+  /** The next version, without this keyspace. */
+  Catalog without(String keyspaceName) {
+    SortedMap<String, Keyspace> changed = new TreeMap<>(keyspaces);
+    changed.remove(keyspaceName);
+    return next(nextTableId, changed);
+  }
+
+  private Catalog next(int nextId, SortedMap<String, Keyspace> changed) {
+    return new Catalog(version + 1, Uuids.derive(schemaVersion, version), ring, nextId, changed);
+  }
+}

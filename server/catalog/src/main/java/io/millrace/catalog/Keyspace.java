@@ -1,0 +1,58 @@
+package io.millrace.catalog;
+
+import io.millrace.protocol.types.UserType;
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A keyspace and all that it holds. Immutable; any thread may call.
+ *
+ * @param tables by name
+ * @param types by name, none of them frozen
+ */
+public record Keyspace(
+    String name,
+    Replication replication,
+    boolean durableWrites,
+    SortedMap<String, Table> tables,
+    SortedMap<String, UserType> types) {
+
+  public Keyspace {
+    tables = Collections.unmodifiableSortedMap(new TreeMap<>(tables));
+    types = Collections.unmodifiableSortedMap(new TreeMap<>(types));
+  }
+
+  public @Nullable Table table(String tableName) {
+    return tables.get(tableName);
+  }
+
+  public @Nullable UserType type(String typeName) {
+    return types.get(typeName);
+  }
+
+  Keyspace with(Table table) {
+    SortedMap<String, Table> changed = new TreeMap<>(tables);
+    changed.put(table.name(), table);
+    return new Keyspace(name, replication, durableWrites, changed, types);
+  }
+
+  Keyspace with(UserType type) {
+    SortedMap<String, UserType> changed = new TreeMap<>(types);
+    changed.put(type.name(), type);
+    return new Keyspace(name, replication, durableWrites, tables, changed);
+  }
+
+  Keyspace withoutTable(String tableName) {
+    SortedMap<String, Table> changed = new TreeMap<>(tables);
+    changed.remove(tableName);
+    return new Keyspace(name, replication, durableWrites, changed, types);
+  }
+
+  Keyspace withoutType(String typeName) {
+    SortedMap<String, UserType> changed = new TreeMap<>(types);
+    changed.remove(typeName);
+    return new Keyspace(name, replication, durableWrites, tables, changed);
+  }
+}
