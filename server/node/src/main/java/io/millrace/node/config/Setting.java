@@ -1,0 +1,142 @@
+package io.millrace.node.config;
+
+import java.util.Locale;
+
+/**
+ * Every setting there is. Parsing, range checks, defaults and the table in docs/configuration.md
+ * all come from here.
+ */
+public enum Setting {
+  DATA_DIR("data_dir", "data", new Form.Text(), "Where the node keeps everything."),
+  ADDRESS("address", "127.0.0.1", new Form.Address(), "What the CQL and admin ports bind to."),
+  ADVERTISED_ADDRESS(
+      "advertised_address",
+      Form.AUTO,
+      new Form.Address(),
+      "What drivers are told to connect to. `auto` is `address`."),
+  ALLOW_UNAUTHENTICATED(
+      "allow_unauthenticated",
+      "off",
+      new Form.Switch(),
+      "Allows an `address` off loopback, where anyone who reaches it can read and change all"
+          + " data."),
+  PORT("port", "9042", new Form.Count(0, 65_535), "The CQL port. 0 picks a free one."),
+  ADMIN_PORT(
+      "admin.port",
+      "9180",
+      new Form.Count(0, 65_535),
+      "The HTTP port for metrics and commands. 0 picks a free one."),
+  SHARDS(
+      "shards",
+      Form.AUTO,
+      new Form.Count(1, 256),
+      "Threads that serve requests. `auto` is one for each usable core, as far as `memory`"
+          + " allows."),
+  MEMORY(
+      "memory",
+      Form.AUTO,
+      new Form.Size("256m", "16t"),
+      "The most that the whole process keeps resident. `auto` is half of the machine's memory, or"
+          + " 90% of a cgroup's limit if that is set."),
+  CACHE("cache", "on", new Form.Switch(), "`off` makes every read of flushed data go to disk."),
+  CLUSTER_NAME("cluster_name", "Millrace", new Form.Text(), "The name that clients see."),
+  DATACENTER("datacenter", "datacenter1", new Form.Text(), "This node's data centre."),
+  RACK("rack", "rack1", new Form.Text(), "This node's rack."),
+  MAX_FRAME_SIZE(
+      "max_frame_size", "16m", new Form.Size("64k", "256m"), "The largest request accepted."),
+  REQUEST_TIMEOUT(
+      "request_timeout",
+      "10s",
+      new Form.Time("1ms", "1h"),
+      "How long a request may wait before it is refused."),
+  STAGES_MAX_BATCH(
+      "stages.max_batch",
+      "128",
+      new Form.Count(1, 4096),
+      "The most requests that a stage handles at once. 1 turns batching off."),
+  STAGES_QUOTA(
+      "stages.quota",
+      "500us",
+      new Form.Time("10us", "100ms"),
+      "How long a stage or a step of background work runs before the next gets its turn."),
+  STAGES_PIN(
+      "stages.pin",
+      Form.AUTO,
+      new Form.Switch(),
+      "Keeps each shard on one core, where it polls under load. `auto` does so when there is a"
+          + " shard for every core and no CPU quota."),
+  TRANSPORT(
+      "transport",
+      Form.AUTO,
+      new Form.Choice("io_uring", "epoll", "nio"),
+      "How shards wait for sockets. `auto` is the first that the kernel allows."),
+  DISK(
+      "disk",
+      Form.AUTO,
+      new Form.Choice("io_uring", "threads"),
+      "How shards reach the disk. `auto` is the first that the kernel allows."),
+  STORAGE_SALVAGE(
+      "storage.salvage",
+      "off",
+      new Form.Switch(),
+      "Starts in spite of damaged files, giving up what cannot be read. For one start only."),
+  LOG_LEVEL(
+      "log.level",
+      "info",
+      new Form.Choice("error", "warn", "info", "debug"),
+      "The least that is worth a line in the log.");
+
+  static final String VARIABLE_PREFIX = "MILLRACE_";
+
+  private final String key;
+  private final String defaultText;
+  private final Form form;
+  private final String meaning;
+
+  Setting(String key, String defaultText, Form form, String meaning) {
+    this.key = key;
+    this.defaultText = defaultText;
+    this.form = form;
+    this.meaning = meaning;
+  }
+
+  /** The name in the file and after {@code --set}. */
+  public String key() {
+    return key;
+  }
+
+  /** The name in the environment. */
+  public String variable() {
+    return VARIABLE_PREFIX + key.replace('.', '_').toUpperCase(Locale.ROOT);
+  }
+
+  public String defaultText() {
+    return defaultText;
+  }
+
+  String meaning() {
+    return meaning;
+  }
+
+  /** The values that are allowed, in words. */
+  String allowed() {
+    return allowsAuto() ? "auto, or " + form.describe() : form.describe();
+  }
+
+  /** Returns the value as its form's type, or {@link Form#AUTO}. */
+  Object parse(String text, String origin) {
+    if (allowsAuto() && text.equalsIgnoreCase(Form.AUTO)) {
+      return Form.AUTO;
+    }
+    Object value = form.parse(text);
+    if (value == null) {
+      throw new SettingsException(
+          "%s: %s cannot be '%s'; it must be %s".formatted(origin, key, text, allowed()));
+    }
+    return value;
+  }
+
+  private boolean allowsAuto() {
+    return defaultText.equals(Form.AUTO);
+  }
+}

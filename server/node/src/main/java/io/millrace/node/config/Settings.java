@@ -1,0 +1,67 @@
+package io.millrace.node.config;
+
+import io.millrace.stages.Limits;
+import io.millrace.stages.Transport;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What a node starts with, checked and with every {@code auto} that depends on cores and memory
+ * worked out. {@link Setting} says what each one means.
+ *
+ * @param pinnedCores the core of each shard, or empty if shards are not pinned
+ * @param storageBytesPerShard the native memory for one shard's store
+ * @param requestBytesPerShard the native memory for the requests and replies in one shard
+ * @param transport empty for the best that is available
+ */
+public record Settings(
+    Path dataDir,
+    InetAddress address,
+    InetAddress advertisedAddress,
+    int port,
+    int adminPort,
+    int shards,
+    List<Integer> pinnedCores,
+    long memoryBytes,
+    long storageBytesPerShard,
+    long requestBytesPerShard,
+    boolean cache,
+    String clusterName,
+    String datacenter,
+    String rack,
+    int maxFrameBytes,
+    Duration requestTimeout,
+    Limits limits,
+    Optional<Transport> transport,
+    DiskAccess disk,
+    boolean salvage,
+    String logLevel) {
+
+  /** How shards reach the disk. */
+  public enum DiskAccess {
+    AUTO,
+    IO_URING,
+    THREADS
+  }
+
+  /**
+   * Settings from {@code key=value} strings alone, of which the last for a key counts. Without the
+   * launcher, {@code memory} is 1g unless it is given.
+   */
+  public static Settings of(String... assignments) {
+    SettingsBuilder builder = new SettingsBuilder();
+    for (String assignment : assignments) {
+      builder.assign(assignment, "settings");
+    }
+    return builder.build(Machine.current());
+  }
+
+  /** The core that the shard owns, if shards are pinned. */
+  public OptionalInt coreOf(int shard) {
+    return pinnedCores.isEmpty() ? OptionalInt.empty() : OptionalInt.of(pinnedCores.get(shard));
+  }
+}

@@ -1,0 +1,222 @@
+package io.millrace.node.config;
+
+import static io.millrace.node.config.MemoryBudget.MIB;
+
+import io.millrace.stages.Limits;
+import io.millrace.stages.Transport;
+import java.net.InetAddress;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Gathers settings from their sources, a later one over an earlier one. Each value is checked as it
+ * is given, so that a message can say where it came from. Throws {@link SettingsException}.
+ */
+public final class SettingsBuilder {
+  /** Names the file, and so is not a setting in it. */
+  public static final String CONFIG_VARIABLE = "MILLRACE_CONFIG";
+
+  private static final long GUEST_MEMORY_BYTES = 1024 * MIB;
+  private static final int GUEST_HEAP_FRACTION = 8;
+
+  private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
+
+  public SettingsBuilder file(Path file) {
+    for (SettingsFile.Line line : SettingsFile.read(file)) {
+      set(find(line.key(), Setting::key, line.origin()), line.value(), line.origin());
+    }
+    return this;
+  }
+
+  public SettingsBuilder environment(Map<String, String> variables) {
+    for (Map.Entry<String, String> variable : new TreeMap<>(variables).entrySet()) {
+      String name = variable.getKey();
+      switch (name) {
+        case CONFIG_VARIABLE, "MILLRACE_JAVA_OPTIONS" -> {}
+        case "MILLRACE_PASSWORD" ->
+            throw new SettingsException(
+                "MILLRACE_PASSWORD is set, but authentication is not built yet, so no password"
+                    + " would protect this node. Unset it to start without authentication.");
+        default -> {
+          if (name.startsWith(Setting.VARIABLE_PREFIX)) {
+            set(find(name, Setting::variable, "environment"), variable.getValue(), name);
+          }
+        }
+      }
+    }
+    return this;
+  }
+
+  /** Takes {@code key=value}. */
+  public SettingsBuilder assign(String assignment, String origin) {
+    int equals = assignment.indexOf('=');
+    if (equals < 0) {
+      throw new SettingsException(origin + ": '" + assignment + "' must be written KEY=VALUE");
+    }
+    Setting setting = find(assignment.substring(0, equals).strip(), Setting::key, origin);
+    return set(setting, assignment.substring(equals + 1), origin);
+  }
+
+  public SettingsBuilder set(Setting setting, String text, String origin) {
+    values.put(setting, setting.parse(text.strip(), origin));
+    return this;
+  }
+
+  public Settings build(Machine machine) {
+    InetAddress address = address();
+    MemoryBudget budget = budget(machine);
+    int shards = shards(machine, budget);
+    return new Settings(
+        dataDir(),
+        address,
+        advertisedAddress(address),
+        get(Setting.PORT, Integer.class),
+        adminPort(),
+        shards,
+        pinnedCores(machine, shards),
+        budget.totalBytes(),
+        budget.storageBytesPerShard(shards),
+        budget.requestBytesPerShard(shards),
+        get(Setting.CACHE, Boolean.class),
+        get(Setting.CLUSTER_NAME, String.class),
+        get(Setting.DATACENTER, String.class),
+        get(Setting.RACK, String.class),
+        budget.maxFrameBytes(),
+        get(Setting.REQUEST_TIMEOUT, Duration.class),
+        new Limits(
+            get(Setting.STAGES_MAX_BATCH, Integer.class),
+            get(Setting.STAGES_QUOTA, Duration.class).toNanos()),
+        unlessAuto(Setting.TRANSPORT, String.class).map(word -> Transport.valueOf(upper(word))),
+        Settings.DiskAccess.valueOf(upper(get(Setting.DISK, String.class))),
+        get(Setting.STORAGE_SALVAGE, Boolean.class),
+        get(Setting.LOG_LEVEL, String.class));
+  }
+
+  private Path dataDir() {
+    String text = get(Setting.DATA_DIR, String.class);
+    if (text.equals("~") || text.startsWith("~/")) {
+      text = System.getProperty("user.home") + text.substring(1);
+    }
+    try {
+      return Path.of(text).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw new SettingsException("data_dir is not a path in this locale: " + e.getMessage());
+    }
+  }
+
+  private InetAddress address() {
+    InetAddress address = get(Setting.ADDRESS, InetAddress.class);
+    if (!address.isLoopbackAddress() && !get(Setting.ALLOW_UNAUTHENTICATED, Boolean.class)) {
+      throw new SettingsException(
+          "address "
+              + address.getHostAddress()
+              + " is not on loopback, and there is no authentication: anyone who reaches it could"
+              + " read and change all data. Set allow_unauthenticated=on to allow that.");
+    }
+    return address;
+  }
+
+  private InetAddress advertisedAddress(InetAddress address) {
+    InetAddress advertised =
+        unlessAuto(Setting.ADVERTISED_ADDRESS, InetAddress.class).orElse(address);
+    if (advertised.isAnyLocalAddress()) {
+      throw new SettingsException(
+          "Drivers cannot connect to "
+              + advertised.getHostAddress()
+              + ". Set advertised_address to the address at which they reach this node.");
+    }
+    return advertised;
+  }
+
+  private int adminPort() {
+    int port = get(Setting.ADMIN_PORT, Integer.class);
+    if (port != 0 && port == get(Setting.PORT, Integer.class)) {
+      throw new SettingsException("port and admin.port are both " + port + "; change one");
+    }
+    return port;
+  }
+
+  private MemoryBudget budget(Machine machine) {
+    long launched = machine.launchedMemoryBytes().orElse(GUEST_MEMORY_BYTES);
+    long total = unlessAuto(Setting.MEMORY, Long.class).orElse(launched);
+    int maxFrameBytes = Math.toIntExact(get(Setting.MAX_FRAME_SIZE, Long.class));
+    if (machine.launchedMemoryBytes().isEmpty()) {
+      return new MemoryBudget(total, total / GUEST_HEAP_FRACTION, maxFrameBytes);
+    }
+    if (total != launched) {
+      throw new SettingsException(
+          ("memory is %dm, but the launcher sized the heap for %dm. Give it as --memory, or on a"
+                  + " line of its own in a UTF-8 file, as in 'memory: 4g'.")
+              .formatted(total / MIB, launched / MIB));
+    }
+    return new MemoryBudget(total, machine.heapBytes(), maxFrameBytes);
+  }
+
+  private int shards(Machine machine, MemoryBudget budget) {
+    int shards =
+        unlessAuto(Setting.SHARDS, Integer.class)
+            .orElse(Math.clamp(Math.min(machine.processors(), budget.ampleShards()), 1, 256));
+    if (shards > budget.mostShards()) {
+      throw new SettingsException(
+          ("memory of %dm leaves %dm after the JVM's needs, but shards is %d and each needs %dm."
+                  + " Raise memory, or lower shards or max_frame_size.")
+              .formatted(
+                  budget.totalBytes() / MIB,
+                  Math.max(0, budget.shardBytes()) / MIB,
+                  shards,
+                  budget.leastShardBytes() / MIB));
+    }
+    return shards;
+  }
+
+  private List<Integer> pinnedCores(Machine machine, int shards) {
+    List<Integer> cores = machine.cores();
+    boolean pin =
+        unlessAuto(Setting.STAGES_PIN, Boolean.class)
+            .orElse(shards == cores.size() && !machine.hasCpuQuota());
+    if (pin && shards > cores.size()) {
+      throw new SettingsException(
+          "stages.pin is on, but there are %d shards and only %d cores to pin them to"
+              .formatted(shards, cores.size()));
+    }
+    return pin ? List.copyOf(cores.subList(0, shards)) : List.of();
+  }
+
+  private <T> Optional<T> unlessAuto(Setting setting, Class<T> type) {
+    Object value = get(setting, Object.class);
+    return value.equals(Form.AUTO) ? Optional.empty() : Optional.of(type.cast(value));
+  }
+
+  private <T> T get(Setting setting, Class<T> type) {
+    Object given = values.get(setting);
+    return type.cast(given != null ? given : setting.parse(setting.defaultText(), "default"));
+  }
+
+  private static Setting find(String name, Function<Setting, String> nameOf, String origin) {
+    for (Setting setting : Setting.values()) {
+      if (nameOf.apply(setting).equals(name)) {
+        return setting;
+      }
+    }
+    throw new SettingsException(
+        "%s: there is no setting '%s'. The settings are %s."
+            .formatted(
+                origin,
+                name,
+                Arrays.stream(Setting.values()).map(nameOf).collect(Collectors.joining(", "))));
+  }
+
+  private static String upper(String word) {
+    return word.toUpperCase(Locale.ROOT);
+  }
+}
