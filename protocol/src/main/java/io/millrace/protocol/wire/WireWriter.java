@@ -159,6 +159,17 @@ public final class WireWriter {
     writeShortBytes(value.getBytes(UTF_8));
   }
 
+  /** Appends a [string], dropping the characters that do not fit in one. */
+  public void writeStringCutToFit(String value) {
+    byte[] encoded = value.getBytes(UTF_8);
+    int count = Math.min(encoded.length, MAX_SHORT_LENGTH);
+    while (count < encoded.length && (encoded[count] & 0xC0) == 0x80) {
+      count--;
+    }
+    writeShort(count);
+    writeRaw(encoded, 0, count);
+  }
+
   public void writeLongString(String value) {
     writeBytes(value.getBytes(UTF_8));
   }

@@ -1,0 +1,77 @@
+package io.millrace.protocol.wire;
+
+/** Bytes that are appended at one end and consumed at the other, always in one run of an array. */
+final class ByteQueue {
+  private static final byte[] NONE = {};
+
+  private final int keptCapacity;
+  private byte[] bytes = NONE;
+  private int start;
+  private int end;
+
+  /** Makes a queue that grows eagerly up to {@code keptCapacity}, and shrinks back to it. */
+  ByteQueue(int keptCapacity) {
+    this.keptCapacity = keptCapacity;
+  }
+
+  byte[] array() {
+    return bytes;
+  }
+
+  int start() {
+    return start;
+  }
+
+  int size() {
+    return end - start;
+  }
+
+  /** Appends {@code count} bytes for the caller to fill in, and returns the offset of the first. */
+  int reserve(int count) {
+    if (start == end) {
+      start = 0;
+      end = 0;
+    }
+    if (count > bytes.length - end) {
+      // Room in proportion to what is moved keeps the cost of moving linear.
+      int needed = Math.addExact(size(), Math.max(count, size() / 2));
+      moveTo(
+          needed <= bytes.length
+              ? bytes
+              : new byte[Math.max(needed, 2 * Math.min(bytes.length, keptCapacity / 2))]);
+    }
+    end += count;
+    return end - count;
+  }
+
+  void append(byte[] source, int offset, int count) {
+    int at = reserve(count);
+    System.arraycopy(source, offset, bytes, at, count);
+  }
+
+  /** Consumes bytes. They stay readable until the next {@link #reserve}. */
+  void consume(int count) {
+    start += count;
+  }
+
+  /** Lets go of an array that is mostly unused, if it is larger than the kept capacity. */
+  void shrink() {
+    if (bytes.length > keptCapacity) {
+      trim();
+    }
+  }
+
+  /** Lets go of an array that is mostly unused. */
+  void trim() {
+    if (size() < bytes.length / 4) {
+      moveTo(size() == 0 ? NONE : new byte[size()]);
+    }
+  }
+
+  private void moveTo(byte[] target) {
+    System.arraycopy(bytes, start, target, 0, size());
+    bytes = target;
+    end -= start;
+    start = 0;
+  }
+}

@@ -1,0 +1,331 @@
+package io.millrace.protocol.wire;
+
+import static io.millrace.protocol.wire.Envelope.HEADER_BYTES;
+
+import io.millrace.protocol.CqlException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts one connection's incoming bytes into requests. Only the connection's thread may call.
+ *
+ * <p>Put bytes in with {@link #reserve} and {@link #array}, then call {@link #next} until it
+ * returns false. A request's body is valid until the next call of {@code next}, {@code reserve} or
+ * {@code trim}. Memory grows with the bytes that have arrived, never with a length that was only
+ * declared.
+ */
+public final class FrameDecoder {
+  public static final int DEFAULT_MAX_FRAME_BYTES = 16 << 20;
+
+  /**
+   * Holds the largest segment, and a socket read behind it, so that steady load allocates nothing.
+   */
+  private static final int KEPT_CAPACITY = 256 << 10;
+
+  private static final int NOT_IN_PLACE = -1;
+
+  private final int maxFrameBytes;
+  private final WireReader reader = new WireReader();
+  private final ByteQueue input = new ByteQueue(KEPT_CAPACITY);
+
+  /** Content that cannot be read where it arrived: decompressed, or joined from segments. */
+  private final ByteQueue unpacked = new ByteQueue(KEPT_CAPACITY);
+
+  private int agreedVersion;
+  private Compression compression = Compression.NONE;
+  private @Nullable Segment segment;
+  private boolean mustClose;
+
+  /** What is left of a self-contained payload that is being read straight from the input. */
+  private int inPlaceBytes = NOT_IN_PLACE;
+
+  /** What is left of a refused envelope, to be dropped as it arrives. */
+  private long refusedBytes;
+
+  private int version = Envelope.MAX_VERSION;
+  private int flags;
+  private int stream;
+  private Opcode opcode = Opcode.OPTIONS;
+
+  public FrameDecoder() {
+    this(DEFAULT_MAX_FRAME_BYTES);
+  }
+
+  /** Makes a decoder that refuses bodies longer than {@code maxFrameBytes}, compressed or not. */
+  public FrameDecoder(int maxFrameBytes) {
+    this.maxFrameBytes = maxFrameBytes;
+  }
+
+  /** Adds {@code count} bytes to the input; the caller copies them to the returned offset. */
+  public int reserve(int count) {
+    return input.reserve(count);
+  }
+
+  /** The input array. Ask for it after {@link #reserve}, which can replace it. */
+  public byte[] array() {
+    return input.array();
+  }
+
+  public void append(byte[] bytes, int offset, int length) {
+    input.append(bytes, offset, length);
+  }
+
+  /** The bytes that have arrived and are not yet part of a request that was handed out. */
+  public int bufferedBytes() {
+    return input.size() + unpacked.size();
+  }
+
+  /** The heap that this decoder holds. */
+  public int capacityBytes() {
+    return input.array().length + unpacked.array().length;
+  }
+
+  /** Lets go of spare memory, as befits a connection that has gone idle. */
+  public void trim() {
+    input.trim();
+    unpacked.trim();
+    reader.wrap(input.array(), 0, 0);
+  }
+
+  /** Applies what STARTUP agreed to every later byte. Call it before the next {@link #next}. */
+  public void start(int startupVersion, Compression startupCompression) {
+    agreedVersion = startupVersion;
+    compression = startupCompression;
+    segment = startupVersion >= 5 ? new Segment(startupCompression) : null;
+  }
+
+  /**
+   * Moves to the next whole request, or returns false if more bytes are needed.
+   *
+   * @throws CqlException for the client, to be sent with {@link #version} on {@link #stream}. Then
+   *     close the connection if {@link #mustClose}; otherwise go on calling.
+   */
+  public boolean next() {
+    if (!mustClose
+        && (segment == null ? nextEnvelope(input, input.size()) : nextInSegments(segment))) {
+      return true;
+    }
+    if (mustClose) {
+      input.consume(input.size());
+      unpacked.consume(unpacked.size());
+    }
+    input.shrink();
+    unpacked.shrink();
+    reader.wrap(input.array(), 0, 0);
+    return false;
+  }
+
+  /** Whether an error has left the input unreadable. */
+  public boolean mustClose() {
+    return mustClose;
+  }
+
+  public int version() {
+    return version;
+  }
+
+  public int flags() {
+    return flags;
+  }
+
+  public boolean isTracing() {
+    return (flags & Envelope.FLAG_TRACING) != 0;
+  }
+
+  public int stream() {
+    return stream;
+  }
+
+  public Opcode opcode() {
+    return opcode;
+  }
+
+  /** A reader at the start of the request's message: decompressed, and past any custom payload. */
+  public WireReader body() {
+    return reader;
+  }
+
+  private boolean nextInSegments(Segment format) {
+    do {
+      if (inPlaceBytes > 0) {
+        return nextInPlace();
+      }
+      if (inPlaceBytes == 0) {
+        input.consume(Segment.TRAILER_BYTES);
+        inPlaceBytes = NOT_IN_PLACE;
+      }
+      if (nextEnvelope(unpacked, unpacked.size())) {
+        return true;
+      }
+    } while (nextSegment(format));
+    return false;
+  }
+
+  private boolean nextInPlace() {
+    int at = input.start();
+    long size = inPlaceBytes < HEADER_BYTES ? HEADER_BYTES : envelopeSize(input.array(), at);
+    if (size > inPlaceBytes) {
+      stream = 0;
+      throw fatal("A self-contained segment ends inside a message");
+    }
+    inPlaceBytes -= (int) size;
+    return nextEnvelope(input, (int) size);
+  }
+
+  private boolean nextSegment(Segment format) {
+    int headerBytes = format.headerBytes();
+    if (input.size() < headerBytes) {
+      return false;
+    }
+    stream = 0;
+    byte[] bytes = input.array();
+    if (!format.readHeader(bytes, input.start())) {
+      throw fatal("CRC mismatch in the header of a segment");
+    }
+    int at = input.start() + headerBytes;
+    int length = format.payloadLength();
+    if (input.size() < headerBytes + length + Segment.TRAILER_BYTES) {
+      return false;
+    }
+    if (!format.isIntact(bytes, at)) {
+      throw fatal("CRC mismatch in the payload of a segment");
+    }
+    if (format.isSelfContained() && (unpacked.size() > 0 || refusedBytes > 0)) {
+      throw fatal("A self-contained segment arrived in the middle of a message");
+    }
+    input.consume(headerBytes);
+    if (format.fullLength() > 0) {
+      if (!Lz4.decompress(bytes, at, length, format.fullLength(), unpacked)) {
+        throw fatal("A segment is not valid LZ4 of its declared length");
+      }
+    } else if (format.isSelfContained()) {
+      inPlaceBytes = length;
+      return true;
+    } else {
+      unpacked.append(bytes, at, length);
+    }
+    input.consume(length + Segment.TRAILER_BYTES);
+    return true;
+  }
+
+  /** Takes an envelope from the first {@code available} bytes of the source, if it is all there. */
+  private boolean nextEnvelope(ByteQueue source, int available) {
+    if (refusedBytes > 0) {
+      int dropped = dropRefused(source, available);
+      return refusedBytes == 0 && nextEnvelope(source, available - dropped);
+    }
+    if (available < HEADER_BYTES - 1) {
+      return false;
+    }
+    byte[] bytes = source.array();
+    int at = source.start();
+    readVersionAndStream(bytes, at);
+    if (available < HEADER_BYTES) {
+      return false;
+    }
+    flags = Envelope.flags(bytes, at);
+    boolean compressed = (flags & Envelope.FLAG_COMPRESSED) != 0 && version < 5;
+    long size = envelopeSize(bytes, at);
+    long declared = size - HEADER_BYTES;
+    if (compressed && Math.min(size, available) >= HEADER_BYTES + Integer.BYTES) {
+      declared = Math.max(declared, BigEndian.getInt(bytes, at + HEADER_BYTES));
+    }
+    if (declared > maxFrameBytes) {
+      refusedBytes = size;
+      dropRefused(source, available);
+      throw CqlException.invalid(
+          "Request is too big: length "
+              + declared
+              + " exceeds maximum allowed length "
+              + maxFrameBytes
+              + ".");
+    }
+    if (size > available) {
+      return false;
+    }
+    source.consume((int) size);
+    reader.wrap(bytes, at + HEADER_BYTES, at + (int) size);
+    open(Envelope.opcode(bytes, at), compressed);
+    return true;
+  }
+
+  private void readVersionAndStream(byte[] bytes, int at) {
+    int offered = Envelope.version(bytes, at);
+    stream = Envelope.stream(bytes, at);
+    if (offered != agreedVersion || offered == 0) {
+      negotiate(offered, bytes[at + Envelope.STREAM_AT]);
+    }
+    version = offered;
+    if (Envelope.isReply(bytes, at)) {
+      throw fatal("Wrong protocol direction: a client must send requests, not replies");
+    }
+  }
+
+  private void negotiate(int offered, int oneByteStream) {
+    if (agreedVersion != 0) {
+      throw fatal(
+          "Invalid message version. Got "
+              + offered
+              + " but previous messages on this connection had version "
+              + agreedVersion);
+    }
+    if (offered < Envelope.MIN_VERSION || offered > Envelope.MAX_VERSION) {
+      // Drivers step down on these first words. An old client is refused in its own version, the
+      // only one that it can read; any other in our newest, which some drivers then take up.
+      boolean old = offered == 1 || offered == 2;
+      version = old ? offered : Envelope.MAX_VERSION;
+      stream = old ? oneByteStream : stream;
+      throw fatal(
+          "Invalid or unsupported protocol version ("
+              + offered
+              + "); supported versions are (3/v3, 4/v4, 5/v5)");
+    }
+  }
+
+  private void open(int code, boolean compressed) {
+    Opcode request = Opcode.request(code);
+    if (request == null) {
+      throw CqlException.protocol("Unknown opcode " + code + " for a request");
+    }
+    opcode = request;
+    if (compressed) {
+      decompressBody();
+    }
+    if ((flags & Envelope.FLAG_CUSTOM_PAYLOAD) != 0) {
+      reader.skipBytesMap();
+    }
+  }
+
+  /** Before version 5, a compressed body is its full length as an [int], then an LZ4 block. */
+  private void decompressBody() {
+    if (compression == Compression.NONE) {
+      throw CqlException.protocol(
+          "The message is compressed, but STARTUP asked for no compression");
+    }
+    int fullLength = reader.remaining() == 0 ? 0 : reader.readInt();
+    boolean valid =
+        fullLength == 0
+            || Lz4.decompress(
+                reader.array(), reader.position(), reader.remaining(), fullLength, unpacked);
+    reader.wrap(unpacked.array(), unpacked.start(), unpacked.start() + unpacked.size());
+    unpacked.consume(unpacked.size());
+    if (!valid) {
+      throw CqlException.protocol("The message is not valid LZ4 of its declared length");
+    }
+  }
+
+  private int dropRefused(ByteQueue source, int available) {
+    int dropped = (int) Math.min(refusedBytes, available);
+    source.consume(dropped);
+    refusedBytes -= dropped;
+    return dropped;
+  }
+
+  private static long envelopeSize(byte[] bytes, int at) {
+    return HEADER_BYTES + Integer.toUnsignedLong(Envelope.bodyLength(bytes, at));
+  }
+
+  private CqlException fatal(String message) {
+    mustClose = true;
+    return CqlException.protocol(message);
+  }
+}
