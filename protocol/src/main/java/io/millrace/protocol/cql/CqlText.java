@@ -14,7 +14,8 @@ public final class CqlText {
 
   /** Returns the name of a user-defined type, for which more words need quotes. */
   public static String typeIdentifier(String name) {
-    return isPlain(name) && Token.ofWord(name).isUserTypeName() ? name : quote(name, "\"");
+    boolean free = Token.ofWord(name).isUserTypeName() && !TypeParser.isReserved(name);
+    return isPlain(name) && free ? name : quote(name, "\"");
   }
 
   /** Returns a string constant. */

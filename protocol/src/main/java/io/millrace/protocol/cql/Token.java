@@ -1,8 +1,10 @@
 package io.millrace.protocol.cql;
 
+import io.millrace.protocol.types.LiteralKind;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of token. A keyword's constant is spelled as the keyword is. */
 enum Token {
@@ -162,6 +164,7 @@ enum Token {
   STYPE(Role.UNRESERVED),
   SUPERUSER(Role.UNRESERVED),
   TABLES(Role.UNRESERVED),
+  TIMEOUT(Role.UNRESERVED),
   TRIGGER(Role.UNRESERVED),
   TUPLE(Role.UNRESERVED),
   TYPE(Role.UNRESERVED),
@@ -255,6 +258,20 @@ enum Token {
 
   boolean isKeyword() {
     return role != Role.NOT_A_WORD && role != Role.NAME;
+  }
+
+  /** Returns the kind of constant that this token is, or null if it is none. */
+  @Nullable LiteralKind literalKind() {
+    return switch (this) {
+      case STRING_CONSTANT -> LiteralKind.STRING;
+      case INTEGER_CONSTANT -> LiteralKind.INTEGER;
+      case FLOAT_CONSTANT, NAN, NEGATIVE_NAN, INFINITY, NEGATIVE_INFINITY -> LiteralKind.FLOAT;
+      case HEX_CONSTANT -> LiteralKind.HEX;
+      case UUID_CONSTANT -> LiteralKind.UUID;
+      case DURATION_CONSTANT -> LiteralKind.DURATION;
+      case TRUE, FALSE -> LiteralKind.BOOLEAN;
+      default -> null;
+    };
   }
 
   /** Returns what an error message calls this token. */
