@@ -67,8 +67,7 @@ final class Lookahead {
   boolean beforeSelectors() {
     int position = in.position();
     in.advance();
-    boolean selectors =
-        in.accept(Token.STAR) ? in.at(Token.FROM) : in.at(Token.MINUS) || skipOperand(true);
+    boolean selectors = in.at(Token.STAR) || in.at(Token.MINUS) || skipOperand(true);
     in.rewind(position);
     return selectors;
   }
@@ -101,8 +100,10 @@ final class Lookahead {
     Token first = in.token();
     if (first.isName() && inSelector) {
       in.advance();
-      return !(first == Token.AS && in.token().isName())
-          && !(first == Token.PER && in.at(Token.PARTITION));
+      // In "AS AS x" the first word is a column, with the alias x.
+      boolean alias =
+          first == Token.AS && in.token().isName() && !(in.accept(Token.AS) && in.token().isName());
+      return !alias && !(first == Token.PER && in.at(Token.PARTITION));
     }
     return switch (first) {
       case OPEN_PARENTHESIS, OPEN_BRACKET, OPEN_BRACE, QUESTION_MARK, NULL -> true;

@@ -206,12 +206,16 @@ final class TermParser {
     if (!lookahead.atHintedType(inSelector)) {
       return new Term.TupleLiteral(termsUntil(Token.CLOSE_PARENTHESIS, inSelector));
     }
-    int outer = depth.enter();
     TypeName type = types.type();
     in.expect(Token.CLOSE_PARENTHESIS);
-    Term hint = new Term.TypeHint(type, operand(inSelector));
+    return new Term.TypeHint(type, innerOperand(inSelector));
+  }
+
+  private Term innerOperand(boolean inSelector) {
+    int outer = depth.enter();
+    Term operand = operand(inSelector);
     depth.leave(outer);
-    return hint;
+    return operand;
   }
 
   private Term braced(boolean inSelector) {
@@ -295,9 +299,7 @@ final class TermParser {
   }
 
   private Term cast(boolean inSelector) {
-    int outer = depth.enter();
-    Term term = inSelector ? selector() : operand(false);
-    depth.leave(outer);
+    Term term = inSelector ? selector() : innerOperand(false);
     in.expect(Token.AS);
     return new Term.Cast(term, types.nativeType());
   }
