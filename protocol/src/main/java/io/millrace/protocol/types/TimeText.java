@@ -39,7 +39,7 @@ final class TimeText {
   // Offsets are tried before zone names, whose tables are slow to load.
   private static final DateTimeFormatter TIMESTAMP =
       new DateTimeFormatterBuilder()
-          .appendPattern("u-M-d")
+          .appendPattern("['+']u-M-d")
           .optionalStart()
           .appendLiteral(' ')
           .append(MINUTES)
@@ -48,7 +48,7 @@ final class TimeText {
           .appendLiteral('T')
           .append(MINUTES)
           .optionalEnd()
-          .appendPattern("[XXX][X][ XXX][ X][ z]")
+          .appendPattern("[XXX][X][ XXX][ X][ zzzz][ z]")
           .parseDefaulting(HOUR_OF_DAY, 0)
           .parseDefaulting(MINUTE_OF_HOUR, 0)
           .toFormatter(Locale.US);

@@ -1,5 +1,6 @@
 package io.millrace.protocol.types;
 
+import io.millrace.protocol.cql.CqlText;
 import io.millrace.protocol.wire.WireWriter;
 import java.util.List;
 
@@ -17,7 +18,7 @@ public record UserType(
 
   @Override
   public String cqlName() {
-    return TypeNames.frozenIf(frozen, Identifiers.quoteIfNeeded(name));
+    return TypeNames.frozenIf(frozen, CqlText.typeIdentifier(name));
   }
 
   @Override

@@ -35,6 +35,9 @@ public final class FrameDecoder {
   private @Nullable Segment segment;
   private boolean mustClose;
 
+  /** Whether the last segment was self-contained. */
+  private boolean expectWhole;
+
   /** What is left of a self-contained payload that is being read straight from the input. */
   private int inPlaceBytes = NOT_IN_PLACE;
 
@@ -156,6 +159,9 @@ public final class FrameDecoder {
       if (nextEnvelope(unpacked, unpacked.size())) {
         return true;
       }
+      if (expectWhole && isMidMessage()) {
+        throw cutShort();
+      }
     } while (nextSegment(format));
     return false;
   }
@@ -164,8 +170,7 @@ public final class FrameDecoder {
     int at = input.start();
     long size = inPlaceBytes < HEADER_BYTES ? HEADER_BYTES : envelopeSize(input.array(), at);
     if (size > inPlaceBytes) {
-      stream = 0;
-      throw fatal("A self-contained segment ends inside a message");
+      throw cutShort();
     }
     inPlaceBytes -= (int) size;
     return nextEnvelope(input, (int) size);
@@ -189,9 +194,10 @@ public final class FrameDecoder {
     if (!format.isIntact(bytes, at)) {
       throw fatal("CRC mismatch in the payload of a segment");
     }
-    if (format.isSelfContained() && (unpacked.size() > 0 || refusedBytes > 0)) {
+    if (format.isSelfContained() && isMidMessage()) {
       throw fatal("A self-contained segment arrived in the middle of a message");
     }
+    expectWhole = format.isSelfContained();
     input.consume(headerBytes);
     if (format.fullLength() > 0) {
       if (!Lz4.decompress(bytes, at, length, format.fullLength(), unpacked)) {
@@ -322,6 +328,13 @@ public final class FrameDecoder {
 
   private static long envelopeSize(byte[] bytes, int at) {
     return HEADER_BYTES + Integer.toUnsignedLong(Envelope.bodyLength(bytes, at));
+  }
+
+  private boolean isMidMessage() { return unpacked.size() > 0 || refusedBytes > 0; }
+
+  private CqlException cutShort() {
+    stream = 0;
+    return fatal("A self-contained segment ends inside a message");
   }
 
   private CqlException fatal(String message) {
