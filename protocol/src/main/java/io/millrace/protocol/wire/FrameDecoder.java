@@ -330,7 +330,9 @@ public final class FrameDecoder {
     return HEADER_BYTES + Integer.toUnsignedLong(Envelope.bodyLength(bytes, at));
   }
 
-  private boolean isMidMessage() { return unpacked.size() > 0 || refusedBytes > 0; }
+  private boolean isMidMessage() {
+    return unpacked.size() > 0 || refusedBytes > 0;
+  }
 
   private CqlException cutShort() {
     stream = 0;

@@ -15,7 +15,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ComparableFormTest {
   @ParameterizedTest
   @EnumSource(NativeType.class)
-  void nativeFormsKeepOrderAndDecode(NativeType type) { check(type, new RandomValues(1), 120); }
+  void nativeFormsKeepOrderAndDecode(NativeType type) {
+    check(type, new RandomValues(1), 120);
+  }
 
   @Property(tries = 400, seed = "1")
   void containerFormsKeepOrderAndDecode(@ForAll long seed) {
@@ -44,7 +46,8 @@ class ComparableFormTest {
     WireWriter out = new WireWriter();
     ComparableForm.append(NativeType.TEXT, false, new byte[0], 0, -1, out);
     assertThat(ComparableForm.isNull(false, out.array(), 0)).isTrue();
-    assertThat(Arrays.compareUnsigned(out.toByteArray(), form(NativeType.TEXT, false, new byte[0]))).isNegative();
+    assertThat(Arrays.compareUnsigned(out.toByteArray(), form(NativeType.TEXT, false, new byte[0])))
+        .isNegative();
   }
 
   private static void check(CqlType type, RandomValues random, int count) {
@@ -56,10 +59,13 @@ class ComparableFormTest {
         for (int j = 0; j < i; j++) {
           byte[] left = forms.get(i);
           byte[] right = forms.get(j);
-          int expected = Integer.signum(type.compare(values.get(i), values.get(j))) * (descending ? -1 : 1);
+          int expected =
+              Integer.signum(type.compare(values.get(i), values.get(j))) * (descending ? -1 : 1);
           // Comparing only the common length also shows that neither is a prefix of the other.
           int common = Math.min(left.length, right.length);
-          assertThat(Integer.signum(Arrays.compareUnsigned(left, 0, common, right, 0, common))).as("%s", type).isEqualTo(expected);
+          assertThat(Integer.signum(Arrays.compareUnsigned(left, 0, common, right, 0, common)))
+              .as("%s", type)
+              .isEqualTo(expected);
         }
       }
     }

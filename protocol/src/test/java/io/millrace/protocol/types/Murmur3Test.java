@@ -18,10 +18,13 @@ class Murmur3Test {
       random.nextBytes(bytes);
       int length = 1 + i % 70;
       ByteBuffer key = ByteBuffer.wrap(Arrays.copyOfRange(bytes, 3, 3 + length));
-      assertThat(Murmur3.token(bytes, 3, length)).isEqualTo(((Murmur3Token) new Murmur3TokenFactory().hash(key)).getValue());
+      assertThat(Murmur3.token(bytes, 3, length))
+          .isEqualTo(((Murmur3Token) new Murmur3TokenFactory().hash(key)).getValue());
     }
   }
 
   @Test
-  void theEmptyKeyHasTheMinimumToken() { assertThat(Murmur3.token(new byte[0])).isEqualTo(Long.MIN_VALUE); }
+  void theEmptyKeyHasTheMinimumToken() {
+    assertThat(Murmur3.token(new byte[0])).isEqualTo(Long.MIN_VALUE);
+  }
 }

@@ -30,14 +30,19 @@ final class DriverCodec {
   DriverCodec(int version, Compression compression) {
     this.version = version;
     var primitives = new ByteBufPrimitiveCodec(HEAP);
-    Compressor<ByteBuf> compressor = compression == Compression.LZ4 ? new Lz4Compressor(namedContext()) : Compressor.none();
+    Compressor<ByteBuf> compressor =
+        compression == Compression.LZ4 ? new Lz4Compressor(namedContext()) : Compressor.none();
     frames = FrameCodec.defaultClient(primitives, version >= 5 ? Compressor.none() : compressor);
     segments = new SegmentCodec<>(primitives, compressor);
   }
 
-  byte[] envelope(int stream, Message request) { return envelope(Frame.forRequest(version, stream, false, Frame.NO_PAYLOAD, request)); }
+  byte[] envelope(int stream, Message request) {
+    return envelope(Frame.forRequest(version, stream, false, Frame.NO_PAYLOAD, request));
+  }
 
-  byte[] envelope(Frame frame) { return ByteBufUtil.getBytes(frames.encode(frame)); }
+  byte[] envelope(Frame frame) {
+    return ByteBufUtil.getBytes(frames.encode(frame));
+  }
 
   /** What goes on the socket for some whole envelopes, or for one that can be large. */
   byte[] send(byte[] envelopes) {
@@ -48,7 +53,9 @@ final class DriverCodec {
     for (int at = 0; at < envelopes.length; at += Segment.MAX_PAYLOAD_LENGTH) {
       int length = Math.min(Segment.MAX_PAYLOAD_LENGTH, envelopes.length - at);
       List<Object> parts = new ArrayList<>();
-      segments.encode(new Segment<>(Unpooled.copiedBuffer(envelopes, at, length), length == envelopes.length), parts);
+      segments.encode(
+          new Segment<>(Unpooled.copiedBuffer(envelopes, at, length), length == envelopes.length),
+          parts);
       parts.forEach(part -> out.writeRaw(ByteBufUtil.getBytes((ByteBuf) part)));
     }
     return out.toByteArray();
@@ -62,11 +69,14 @@ final class DriverCodec {
     List<Frame> replies = new ArrayList<>();
     ByteBuf pieces = Unpooled.buffer();
     while (in.isReadable()) {
-      SegmentCodec.Header header = segments.decodeHeader(take(in, segments.headerLength() + SegmentCodec.CRC24_LENGTH));
-      Segment<ByteBuf> segment = segments.decode(header, take(in, header.payloadLength + SegmentCodec.CRC32_LENGTH));
+      SegmentCodec.Header header =
+          segments.decodeHeader(take(in, segments.headerLength() + SegmentCodec.CRC24_LENGTH));
+      Segment<ByteBuf> segment =
+          segments.decode(header, take(in, header.payloadLength + SegmentCodec.CRC32_LENGTH));
       if (segment.isSelfContained) {
         replies.addAll(decode(segment.payload));
-      } else if (pieces.writeBytes(segment.payload).readableBytes() == Envelope.HEADER_BYTES + frames.decodeBodySize(pieces)) {
+      } else if (pieces.writeBytes(segment.payload).readableBytes()
+          == Envelope.HEADER_BYTES + frames.decodeBodySize(pieces)) {
         replies.addAll(decode(pieces));
         pieces.clear();
       }
@@ -77,15 +87,22 @@ final class DriverCodec {
   List<Frame> decode(ByteBuf envelopes) {
     List<Frame> replies = new ArrayList<>();
     while (envelopes.isReadable()) {
-      replies.add(frames.decode(take(envelopes, Envelope.HEADER_BYTES + frames.decodeBodySize(envelopes))));
+      replies.add(
+          frames.decode(take(envelopes, Envelope.HEADER_BYTES + frames.decodeBodySize(envelopes))));
     }
     return replies;
   }
 
-  private static ByteBuf take(ByteBuf in, int count) { return HEAP.heapBuffer(count).writeBytes(in, count); }
+  private static ByteBuf take(ByteBuf in, int count) {
+    return HEAP.heapBuffer(count).writeBytes(in, count);
+  }
 
   /** The compressor asks its context only for a name to log under. */
   private static DriverContext namedContext() {
-    return (DriverContext) Proxy.newProxyInstance(DriverContext.class.getClassLoader(), new Class<?>[] {DriverContext.class}, (proxy, method, arguments) -> "test");
+    return (DriverContext)
+        Proxy.newProxyInstance(
+            DriverContext.class.getClassLoader(),
+            new Class<?>[] {DriverContext.class},
+            (proxy, method, arguments) -> "test");
   }
 }

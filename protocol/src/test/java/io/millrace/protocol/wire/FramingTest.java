@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.request.Query;
-import io.millrace.protocol.CqlException;
 import com.datastax.oss.protocol.internal.response.AuthSuccess;
+import io.millrace.protocol.CqlException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,15 +19,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class FramingTest {
-  static final List<Mode> MODES = List.of(new Mode(3, Compression.NONE), new Mode(4, Compression.NONE), new Mode(4, Compression.LZ4),
-      new Mode(5, Compression.NONE), new Mode(5, Compression.LZ4));
+  static final List<Mode> MODES =
+      List.of(
+          new Mode(3, Compression.NONE),
+          new Mode(4, Compression.NONE),
+          new Mode(4, Compression.LZ4),
+          new Mode(5, Compression.NONE),
+          new Mode(5, Compression.LZ4));
 
   private static final int[] SIZES = {0, 10, 600, 70_000, 131_000, 400_000};
 
   private final Random random = new Random(1);
 
   record Mode(int version, Compression compression) {
-    DriverCodec driver() { return new DriverCodec(version, compression); }
+    DriverCodec driver() {
+      return new DriverCodec(version, compression);
+    }
 
     FrameDecoder decoder(int maxFrameBytes) {
       FrameDecoder decoder = new FrameDecoder(maxFrameBytes);
@@ -99,7 +106,8 @@ class FramingTest {
       var token = ((AuthSuccess) frame.message).token;
       assertThat(frame.streamId).isEqualTo(Envelope.stream(replies.array(), at));
       int length = Envelope.bodyLength(replies.array(), at);
-      assertThat(token.mismatch(ByteBuffer.wrap(replies.array(), at + 13, length - 4))).isEqualTo(-1);
+      assertThat(token.mismatch(ByteBuffer.wrap(replies.array(), at + 13, length - 4)))
+          .isEqualTo(-1);
       at += Envelope.HEADER_BYTES + length;
     }
     assertThat(socket.length() < replies.length()).isEqualTo(mode.compression == Compression.LZ4);
@@ -114,30 +122,45 @@ class FramingTest {
       socket.writeRaw(driver.send(driver.envelope(1, new Query(text(size, true)))));
       socket.writeRaw(driver.send(driver.envelope(2, new Query("q"))));
       FrameDecoder decoder = mode.decoder(4000);
-      assertThat(feed(decoder, socket.toByteArray(), 700)).satisfiesExactly(
-          refusal -> assertThat(refusal).startsWith("1!Request is too big").contains("4000"),
-          served -> assertThat(served).isEqualTo("2:q"));
+      assertThat(feed(decoder, socket.toByteArray(), 700))
+          .satisfiesExactly(
+              refusal -> assertThat(refusal).startsWith("1!Request is too big").contains("4000"),
+              served -> assertThat(served).isEqualTo("2:q"));
       assertThat(decoder.mustClose()).isFalse();
     }
   }
 
   @Test
   void declaredLengthsReserveNoMemory() {
-    FrameDecoder decoder = new Mode(4, Compression.LZ4).decoder(FrameDecoder.DEFAULT_MAX_FRAME_BYTES);
-    assertThat(feed(decoder, hex("04010001 07 00000005 00ffffff 00"), 99)).singleElement().asString().contains("not valid LZ4");
+    FrameDecoder decoder =
+        new Mode(4, Compression.LZ4).decoder(FrameDecoder.DEFAULT_MAX_FRAME_BYTES);
+    assertThat(feed(decoder, hex("04010001 07 00000005 00ffffff 00"), 99))
+        .singleElement()
+        .asString()
+        .contains("not valid LZ4");
     assertThat(feed(decoder, hex("04000001 07 00ffffff 00"), 99)).isEmpty();
     assertThat(decoder.capacityBytes()).isLessThan(100);
-    assertThat(feed(new FrameDecoder(), hex("04000007 07 ffffffff"), 99)).singleElement().asString().startsWith("7!Request is too big");
+    assertThat(feed(new FrameDecoder(), hex("04000007 07 ffffffff"), 99))
+        .singleElement()
+        .asString()
+        .startsWith("7!Request is too big");
   }
 
   @ParameterizedTest
-  @CsvSource({"42000009 05 00000000, 85000009 00", "41000000 05 00000000, 85000000 00", "06100001 05 00000000, 85000001 00",
-    "020007 05 00000000, 820007 00", "010000 05 00000000, 810000 00"})
+  @CsvSource({
+    "42000009 05 00000000, 85000009 00",
+    "41000000 05 00000000, 85000000 00",
+    "06100001 05 00000000, 85000001 00",
+    "020007 05 00000000, 820007 00",
+    "010000 05 00000000, 810000 00"
+  })
   void otherVersionsAreRefusedInWordsThatDriversKnow(String request, String replyStart) {
     FrameDecoder decoder = new FrameDecoder();
     decoder.append(hex(request), 0, hex(request).length);
     WireWriter out = new WireWriter();
-    assertThatThrownBy(decoder::next).isInstanceOfSatisfying(CqlException.class, e -> Replies.error(out, decoder.version(), decoder.stream(), e));
+    assertThatThrownBy(decoder::next)
+        .isInstanceOfSatisfying(
+            CqlException.class, e -> Replies.error(out, decoder.version(), decoder.stream(), e));
     assertThat(decoder.mustClose()).isTrue();
     WireReader reply = new WireReader().wrap(out.toByteArray());
     assertThat(reply.readRaw(hex(replyStart).length)).isEqualTo(hex(replyStart));
@@ -147,10 +170,16 @@ class FramingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"04000003 7f 00000000, Unknown opcode, false", "04000003 08 00000000, Unknown opcode, false",
-    "04010003 07 00000001 00, no compression, false", "04040003 07 00000002 0001, Malformed, false",
-    "84000003 07 00000000, direction, true", "03000003 07 00000000, Invalid message version, true"})
-  void onlyErrorsThatLoseTheFramingCloseTheConnection(String request, String message, boolean closes) {
+  @CsvSource({
+    "04000003 7f 00000000, Unknown opcode, false",
+    "04000003 08 00000000, Unknown opcode, false",
+    "04010003 07 00000001 00, no compression, false",
+    "04040003 07 00000002 0001, Malformed, false",
+    "84000003 07 00000000, direction, true",
+    "03000003 07 00000000, Invalid message version, true"
+  })
+  void onlyErrorsThatLoseTheFramingCloseTheConnection(
+      String request, String message, boolean closes) {
     FrameDecoder decoder = new Mode(4, Compression.NONE).decoder(1000);
     List<String> seen = feed(decoder, hex(request + "04000004 07 00000005 00000001 71"), 99);
     assertThat(seen.getFirst()).startsWith("3!").contains(message);
@@ -179,7 +208,10 @@ class FramingTest {
       Mode mode = new Mode(5, compression);
       byte[] envelope = mode.driver().envelope(1, new Query(text(900, true)));
       FrameDecoder decoder = mode.decoder(1000);
-      assertThat(feed(decoder, mode.driver().send(Arrays.copyOf(envelope, 800)), 99)).singleElement().asString().contains("ends inside");
+      assertThat(feed(decoder, mode.driver().send(Arrays.copyOf(envelope, 800)), 99))
+          .singleElement()
+          .asString()
+          .contains("ends inside");
       assertThat(decoder.mustClose()).isTrue();
     }
   }
@@ -210,8 +242,12 @@ class FramingTest {
   }
 
   private String text(int length, boolean compressible) {
-    return compressible ? "a".repeat(length) : new String(random.ints(length, ' ', '~').toArray(), 0, length);
+    return compressible
+        ? "a".repeat(length)
+        : new String(random.ints(length, ' ', '~').toArray(), 0, length);
   }
 
-  private static byte[] hex(String digits) { return HexFormat.of().parseHex(digits.replace(" ", "")); }
+  private static byte[] hex(String digits) {
+    return HexFormat.of().parseHex(digits.replace(" ", ""));
+  }
 }

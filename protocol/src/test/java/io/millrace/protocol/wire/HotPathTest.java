@@ -21,7 +21,8 @@ class HotPathTest {
   private final FrameDecoder decoder = new FrameDecoder();
   private final FrameEncoder encoder = new FrameEncoder();
   private final StatementRequest request = new StatementRequest();
-  private final ResultMetadata columns = new ResultMetadata(List.of(new ColumnSpec("k", "t", "v", NativeType.TEXT)));
+  private final ResultMetadata columns =
+      new ResultMetadata(List.of(new ColumnSpec("k", "t", "v", NativeType.TEXT)));
   private final WireWriter key = new WireWriter();
   private final WireWriter reply = new WireWriter();
   private final WireWriter socket = new WireWriter();
@@ -39,7 +40,9 @@ class HotPathTest {
     for (int i = 0; i < REQUESTS; i++) {
       serve(bytes);
     }
-    assertThat((threads.getCurrentThreadAllocatedBytes() - before) / REQUESTS).as("bytes for each request").isZero();
+    assertThat((threads.getCurrentThreadAllocatedBytes() - before) / REQUESTS)
+        .as("bytes for each request")
+        .isZero();
     assertThat(socket.length()).isGreaterThan(Envelope.HEADER_BYTES);
   }
 
@@ -50,13 +53,21 @@ class HotPathTest {
     decoder.append(bytes, 0, bytes.length);
     while (decoder.next()) {
       request.decodeQuery(decoder.body(), decoder.version());
-      NativeType.TEXT.validate(request.body(), request.statementOffset(), request.statementLength());
-      ComparableForm.append(NativeType.TEXT, true, request.body(), request.statementOffset(), request.statementLength(), key);
+      NativeType.TEXT.validate(
+          request.body(), request.statementOffset(), request.statementLength());
+      ComparableForm.append(
+          NativeType.TEXT,
+          true,
+          request.body(),
+          request.statementOffset(),
+          request.statementLength(),
+          key);
       Literals.append(NativeType.BIGINT, CONSTANT, 0, CONSTANT.length, key);
       key.writeLong(Murmur3.token(key.array(), 0, key.length()));
 
       int start = Envelope.begin(reply, decoder.version(), decoder.stream(), Opcode.RESULT);
-      int rowCountAt = Results.beginRows(reply, decoder.version(), columns, request.metadataForm(columns));
+      int rowCountAt =
+          Results.beginRows(reply, decoder.version(), columns, request.metadataForm(columns));
       int value = reply.beginBytes();
       ComparableForm.decode(NativeType.TEXT, true, key.array(), 0, reply);
       reply.endBytes(value);
