@@ -1,5 +1,6 @@
 package io.millrace.catalog;
 
+import io.millrace.protocol.CqlException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,6 +38,15 @@ public record Catalog(
 
   public @Nullable Keyspace keyspace(String name) {
     return keyspaces.get(name);
+  }
+
+  /** The keyspace of this name, or else an Invalid error. */
+  public Keyspace existingKeyspace(String name) {
+    Keyspace keyspace = keyspaces.get(name);
+    if (keyspace == null) {
+      throw CqlException.invalid("Keyspace '" + name + "' doesn't exist");
+    }
+    return keyspace;
   }
 
   public @Nullable Table table(String keyspaceName, String tableName) {

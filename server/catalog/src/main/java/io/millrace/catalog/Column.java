@@ -5,8 +5,9 @@ import io.millrace.protocol.types.CqlType;
 /**
  * A column of a table.
  *
- * @param id what stored cells carry: counted from 0, kept through a rename and never reused within
- *     the table, so that ALTER rewrites nothing and a dropped column's cells never return
+ * @param id what stored cells carry: counted from 0, kept through a rename and never given to
+ *     another column of the table, so that ALTER rewrites nothing and a dropped column's cells
+ *     never return
  * @param position the place within the partition key or the clustering; -1 for other columns
  * @param descending whether this is a clustering column that sorts in reverse
  */

@@ -2,6 +2,8 @@ package io.millrace.catalog;
 
 import io.millrace.protocol.types.UserType;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -32,16 +34,16 @@ public record Keyspace(
     return types.get(typeName);
   }
 
+  /** Lists the user types so that each comes after those that it is made of. */
+  public List<UserType> typesInDependencyOrder() {
+    // A type is deeper than any type inside it.
+    return types.values().stream().sorted(Comparator.comparingInt(UserTypes::depth)).toList();
+  }
+
   Keyspace with(Table table) {
     SortedMap<String, Table> changed = new TreeMap<>(tables);
     changed.put(table.name(), table);
     return new Keyspace(name, replication, durableWrites, changed, types);
-  }
-
-  Keyspace with(UserType type) {
-    SortedMap<String, UserType> changed = new TreeMap<>(types);
-    changed.put(type.name(), type);
-    return new Keyspace(name, replication, durableWrites, tables, changed);
   }
 
   Keyspace withoutTable(String tableName) {

@@ -61,6 +61,9 @@ public final class Table {
       indexesById[column.id()] = i;
       counters |= column.type() == NativeType.COUNTER;
     }
+    for (DroppedColumn dropped : droppedColumns) {
+      counters |= dropped.column().type() == NativeType.COUNTER;
+    }
     partitionKey = ofKind(Column.Kind.PARTITION_KEY);
     clustering = ofKind(Column.Kind.CLUSTERING);
     hasStatics = !ofKind(Column.Kind.STATIC).isEmpty();
@@ -137,6 +140,32 @@ public final class Table {
   /** The last column dropped under each name, by name. */
   public List<DroppedColumn> droppedColumns() {
     return droppedColumns;
+  }
+
+  /**
+   * Readers must hide this live column's cells that were written at or before this time. It is
+   * {@code Long.MIN_VALUE}, which no cell has, unless the column was dropped with {@code USING
+   * TIMESTAMP} and then added again.
+   */
+  public long hiddenThroughMicros(int columnId) {
+    for (DroppedColumn dropped : droppedColumns) {
+      if (dropped.column().id() == columnId) {
+        return dropped.droppedAtMicros();
+      }
+    }
+    return Long.MIN_VALUE;
+  }
+
+  Table withColumns(List<Column> newColumns, int idLimit, List<DroppedColumn> dropped) {
+    return new Table(id, uuid, keyspace, name, newColumns, idLimit, options, dropped);
+  }
+
+  Table withColumns(List<Column> newColumns) {
+    return withColumns(newColumns, columnIdLimit(), droppedColumns);
+  }
+
+  Table withOptions(TableOptions changed) {
+    return new Table(id, uuid, keyspace, name, columns, columnIdLimit(), changed, droppedColumns);
   }
 
   @Override

@@ -1,0 +1,135 @@
+package io.millrace.catalog;
+
+import io.millrace.protocol.CqlException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/**
+ * A lone node's catalog: one file, which each commit replaces whole. A crash leaves the old file or
+ * the new. The caller sees to it that only one process uses the directory.
+ */
+public final class FileCatalogLog implements CatalogLog {
+  private static final String FILE = "catalog";
+  private static final String NEXT_FILE = "catalog.next";
+
+  private final Path directory;
+  private volatile Catalog catalog;
+
+  private FileCatalogLog(Path directory, Catalog catalog) {
+    this.directory = directory;
+    this.catalog = catalog;
+  }
+
+  /**
+   * Whether the directory holds a catalog. Where there is table data but no catalog, the caller
+   * must stop: under a new catalog all of that data would count as dropped.
+   */
+  public static boolean exists(Path directory) {
+    // What cannot be examined counts as there, so that it is reported rather than replaced.
+    return !Files.notExists(directory.resolve(FILE));
+  }
+
+  /** Reads and checks the catalog in a directory, and changes nothing. */
+  public static Catalog read(Path directory) throws IOException {
+    Path file = directory.resolve(FILE);
+    return CatalogFormat.decode(Files.readAllBytes(file), file);
+  }
+
+  /** Opens the catalog in a directory that exists, making it if this is the first start. */
+  public static FileCatalogLog open(Path directory, String clusterName) throws IOException {
+    if (!exists(directory)) {
+      Catalog first = Catalog.create(clusterName, new SplittableRandom());
+      replaceFile(directory, first);
+      syncDirectory(directory);
+      return new FileCatalogLog(directory, first);
+    }
+    Catalog found = read(directory);
+    String savedName = found.ring().clusterName();
+    if (!savedName.equals(clusterName)) {
+      throw new IOException(
+          ("%s belongs to the cluster '%s', not '%s'. Set the cluster name back, or use another"
+                  + " data directory.")
+              .formatted(directory, savedName, clusterName));
+    }
+    // The last process may have died between its rename and its sync, and we are about to act on
+    // what it renamed.
+    syncDirectory(directory);
+    return new FileCatalogLog(directory, found);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public synchronized Outcome commit(CatalogCommand command) {
+    Outcome outcome = command.apply(catalog);
+    if (outcome.change() != null) {
+      save(outcome.catalog());
+      catalog = outcome.catalog();
+    }
+    return outcome;
+  }
+
+  private void save(Catalog next) {
+    try {
+      replaceFile(directory, next);
+    } catch (IOException e) {
+      throw notSaved(e, "The schema is unchanged");
+    }
+    try {
+      syncDirectory(directory);
+    } catch (IOException e) {
+      throw notSaved(e, takeBack());
+    }
+  }
+
+  /** Puts the old catalog back after the new one was renamed but not synced; says how it went. */
+  private String takeBack() {
+    try {
+      replaceFile(directory, catalog);
+      syncDirectory(directory);
+      return "The schema is unchanged";
+    } catch (IOException e) {
+      return "The change is not in force, but may be after a restart (" + e + ")";
+    }
+  }
+
+  private CqlException notSaved(IOException cause, String state) {
+    return CqlException.server(
+        "Could not save the schema in %s: %s. %s; check the disk and try again"
+            .formatted(directory, cause, state));
+  }
+
+  private static void replaceFile(Path directory, Catalog catalog) throws IOException {
+    Path next = directory.resolve(NEXT_FILE);
+    Files.deleteIfExists(next);
+    ByteBuffer bytes = ByteBuffer.wrap(CatalogFormat.encode(catalog));
+    try (FileChannel channel =
+        FileChannel.open(
+            next,
+            Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+      while (bytes.hasRemaining()) {
+        channel.write(bytes);
+      }
+      channel.force(true);
+    }
+    Files.move(next, directory.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static void syncDirectory(Path directory) throws IOException {
+    try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.millrace.catalog;
+
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.wire.SchemaChange;
+import io.millrace.protocol.wire.SchemaChange.Change;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The commands on tables. */
+public sealed interface TableCommand extends CatalogCommand {
+
+  /**
+   * Adds a table, giving it and its columns their ids.
+   *
+   * @param uuid null to have one made
+   */
+  record Create(
+      String keyspace,
+      String name,
+      boolean ifNotExists,
+      @Nullable UUID uuid,
+      List<Column> columns,
+      TableOptions options)
+      implements TableCommand {
+    @Override
+    public Outcome apply(Catalog catalog) {
+      Keyspace parent = catalog.existingKeyspace(keyspace);
+      if (parent.table(name) != null) {
+        if (ifNotExists) {
+          return Outcome.unchanged(catalog);
+        }
+        throw CqlException.alreadyExists(keyspace, name);
+      }
+      int id = catalog.nextTableId();
+      List<Column> bound = UserTypes.bind(columns, parent.types());
+      return put(
+          catalog,
+          Table.create(id, chooseUuid(catalog), keyspace, name, bound, options),
+          Change.CREATED);
+    }
+
+    private UUID chooseUuid(Catalog catalog) {
+      if (uuid == null) {
+        return Uuids.derive(catalog.schemaVersion(), -catalog.nextTableId());
+      }
+      for (Table other : catalog.tables()) {
+        if (other.uuid().equals(uuid)) {
+          throw CqlException.config(
+              "The id %s belongs to table %s; choose another or give none".formatted(uuid, other));
+        }
+      }
+      return uuid;
+    }
+  }
+
+  /** Changes a table's columns or options. */
+  record Alter(String keyspace, String name, boolean ifExists, TableEdit edit)
+      implements TableCommand {
+    @Override
+    public Outcome apply(Catalog catalog) {
+      Table before = catalog.table(keyspace, name);
+      if (before == null) {
+        return missing(catalog, keyspace, name, ifExists);
+      }
+      return edit.apply(before, catalog.existingKeyspace(keyspace))
+          .map(after -> put(catalog, after, Change.UPDATED))
+          .orElseGet(() -> Outcome.unchanged(catalog));
+    }
+  }
+
+  /** Removes a table. */
+  record Drop(String keyspace, String name, boolean ifExists) implements TableCommand {
+    @Override
+    public Outcome apply(Catalog catalog) {
+      if (catalog.table(keyspace, name) == null) {
+        return missing(catalog, keyspace, name, ifExists);
+      }
+      return Outcome.changed(
+          catalog.with(catalog.existingKeyspace(keyspace).withoutTable(name)),
+          SchemaChange.ofTable(Change.DROPPED, keyspace, name));
+    }
+  }
+
+  private static Outcome put(Catalog catalog, Table table, Change change) {
+    TableRules.check(table);
+    return Outcome.changed(
+        catalog.with(catalog.existingKeyspace(table.keyspace()).with(table)),
+        SchemaChange.ofTable(change, table.keyspace(), table.name()));
+  }
+
+  private static Outcome missing(Catalog catalog, String keyspace, String name, boolean allowed) {
+    if (allowed) {
+      return Outcome.unchanged(catalog);
+    }
+    throw CqlException.invalid("Table '" + keyspace + '.' + name + "' doesn't exist");
+  }
+}

@@ -1,0 +1,165 @@
+package io.millrace.query.system;
+
+import static io.millrace.protocol.types.NativeType.BLOB;
+import static io.millrace.protocol.types.NativeType.BOOLEAN;
+import static io.millrace.protocol.types.NativeType.DOUBLE;
+import static io.millrace.protocol.types.NativeType.INT;
+import static io.millrace.protocol.types.NativeType.TEXT;
+import static io.millrace.protocol.types.NativeType.TIMESTAMP;
+import static io.millrace.protocol.types.NativeType.UUID;
+import static io.millrace.query.system.Definition.byKeyspace;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.catalog.Column;
+import io.millrace.catalog.DroppedColumn;
+import io.millrace.catalog.Keyspace;
+import io.millrace.catalog.Table;
+import io.millrace.catalog.TableOption;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.ListType;
+import io.millrace.protocol.types.MapType;
+import io.millrace.protocol.types.SetType;
+import io.millrace.protocol.types.UserType;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The keyspace {@code system_schema}, from which drivers build their schema metadata. */
+final class SchemaTables {
+  static final String NAME = "system_schema";
+
+  private static final CqlType TEXT_LIST = new ListType(TEXT, true);
+  private static final CqlType TEXT_MAP = new MapType(TEXT, TEXT, true);
+
+  /** Null while they have their defaults, so that drivers leave them out of the CQL they print. */
+  private static final Set<TableOption> SHOWN_ONLY_IF_SET =
+      Set.of(
+          TableOption.ALLOW_AUTO_SNAPSHOT,
+          TableOption.CDC,
+          TableOption.INCREMENTAL_BACKUPS,
+          TableOption.MEMTABLE);
+
+  static final Keyspace KEYSPACE =
+      Definition.keyspace(
+          NAME,
+          -101,
+          byKeyspace("keyspaces", "keyspaces")
+              .columns(BOOLEAN, "durable_writes")
+              .columns(TEXT_MAP, "replication"),
+          withOptions(byKeyspace("tables", "tables and their options", "table_name"))
+              .columns(new SetType(TEXT, true), "flags"),
+          columnsTable(),
+          byKeyspace("column_masks", "masks of columns", "table_name", "column_name")
+              .columns(TEXT, "function_keyspace", "function_name")
+              .columns(TEXT_LIST, "function_argument_types", "function_argument_values")
+              .columns(new ListType(BOOLEAN, true), "function_argument_nulls"),
+          byKeyspace("dropped_columns", "columns that were dropped", "table_name", "column_name")
+              .columns(TIMESTAMP, "dropped_time")
+              .columns(TEXT, "kind", "type"),
+          byKeyspace("triggers", "triggers", "table_name", "trigger_name")
+              .columns(TEXT_MAP, "options"),
+          withOptions(byKeyspace("views", "materialized views", "view_name"))
+              .columns(UUID, "base_table_id")
+              .columns(TEXT, "base_table_name", "where_clause")
+              .columns(BOOLEAN, "include_all_columns"),
+          byKeyspace("indexes", "secondary indexes", "table_name", "index_name")
+              .columns(TEXT, "kind")
+              .columns(TEXT_MAP, "options"),
+          byKeyspace("types", "user-defined types", "type_name")
+              .columns(TEXT_LIST, "field_names", "field_types"),
+          byKeyspace("functions", "user-defined functions", "function_name")
+              .clustering(TEXT_LIST, "argument_types")
+              .columns(TEXT_LIST, "argument_names")
+              .columns(TEXT, "body", "language", "return_type")
+              .columns(BOOLEAN, "called_on_null_input"),
+          byKeyspace("aggregates", "user-defined aggregates", "aggregate_name")
+              .clustering(TEXT_LIST, "argument_types")
+              .columns(TEXT, "final_func", "initcond", "return_type", "state_func", "state_type"));
+
+  private SchemaTables() {}
+
+  static void fill(String table, Rows rows, Catalog catalog) {
+    for (Keyspace keyspace : SystemTables.allKeyspaces(catalog)) {
+      if (SystemTables.isVirtual(keyspace.name())) {
+        continue;
+      }
+      Collection<Table> tables = keyspace.tables().values();
+      switch (table) {
+        case "keyspaces" ->
+            rows.add(keyspace.name())
+                .set("durable_writes", keyspace.durableWrites())
+                .set("replication", keyspace.replication().asMap());
+        case "tables" -> tables.forEach(each -> addTable(rows, each));
+        case "columns" -> tables.forEach(each -> addColumns(rows, each));
+        case "dropped_columns" -> tables.forEach(each -> addDroppedColumns(rows, each));
+        case "types" -> keyspace.types().values().forEach(each -> addType(rows, each));
+        default -> {} // The others list what a catalog cannot hold.
+      }
+    }
+  }
+
+  /** The table {@code columns}, which the virtual schema has too. */
+  static Definition columnsTable() {
+    return byKeyspace("columns", "columns", "table_name", "column_name")
+        .columns(TEXT, "clustering_order", "kind", "type")
+        .columns(BLOB, "column_name_bytes")
+        .columns(INT, "position");
+  }
+
+  static void addColumns(Rows rows, Table table) {
+    for (Column column : table.columns()) {
+      String order = column.descending() ? "desc" : "asc";
+      rows.add(table.keyspace(), table.name(), column.name())
+          .set("clustering_order", column.isClustering() ? order : "none")
+          .set("column_name_bytes", column.name().getBytes(StandardCharsets.UTF_8))
+          .set("kind", kindOf(column))
+          .set("position", column.position())
+          .set("type", column.type().cqlName());
+    }
+  }
+
+  private static Definition withOptions(Definition table) {
+    for (TableOption option : TableOption.values()) {
+      table.columns(option.type(), option.cqlName());
+    }
+    return table
+        .columns(UUID, "id")
+        .columns(DOUBLE, "dclocal_read_repair_chance", "read_repair_chance");
+  }
+
+  private static void addTable(Rows rows, Table table) {
+    rows.add(table.keyspace(), table.name())
+        .set("id", table.uuid())
+        .set("flags", table.isCounter() ? List.of("compound", "counter") : List.of("compound"))
+        .set("dclocal_read_repair_chance", 0.0)
+        .set("read_repair_chance", 0.0);
+    for (TableOption option : TableOption.values()) {
+      Object value = table.options().get(option);
+      if (!SHOWN_ONLY_IF_SET.contains(option) || !value.equals(option.defaultValue())) {
+        rows.set(option.cqlName(), value);
+      }
+    }
+  }
+
+  private static void addDroppedColumns(Rows rows, Table table) {
+    for (DroppedColumn dropped : table.droppedColumns()) {
+      rows.add(table.keyspace(), table.name(), dropped.column().name())
+          .set("dropped_time", Instant.ofEpochMilli(dropped.droppedAtMicros() / 1000))
+          .set("kind", kindOf(dropped.column()))
+          .set("type", dropped.column().type().cqlName());
+    }
+  }
+
+  private static void addType(Rows rows, UserType type) {
+    rows.add(type.keyspace(), type.name())
+        .set("field_names", type.fieldNames())
+        .set("field_types", type.fieldTypes().stream().map(CqlType::cqlName).toList());
+  }
+
+  private static String kindOf(Column column) {
+    return column.kind().name().toLowerCase(Locale.ROOT);
+  }
+}
