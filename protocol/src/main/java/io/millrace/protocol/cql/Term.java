@@ -91,7 +91,7 @@ public sealed interface Term {
    * <code>{k: v}</code>, never empty. In a selector it may also be a user type's literal, whose
    * field names then appear as {@link Column} keys: only the expected type can tell.
    */
-  record MapLiteral(List<Entry> entries) implements Term {
+  record MapLiteral(List<MapLiteral.Entry> entries) implements Term {
     /** A key and its value. */
     public record Entry(Term key, Term value) {
       @Override
@@ -115,7 +115,7 @@ public sealed interface Term {
   }
 
   /** <code>{field: v}</code>, never empty. If a field is repeated, its last value counts. */
-  record UserTypeLiteral(List<Entry> entries) implements Term {
+  record UserTypeLiteral(List<UserTypeLiteral.Entry> entries) implements Term {
     /** A field and its value. */
     public record Entry(String field, Term value) {
       @Override

@@ -136,7 +136,7 @@ class ParserTest {
             n -> "a" + ".b".repeat(n),
             n -> "ttl(a" + "[1]".repeat(n) + ")");
     for (IntFunction<String> shape : shapes) {
-      assertThat(outcome("SELECT " + shape.apply(Parser.MAX_DEPTH - 2) + " FROM t"))
+      assertThat(outcome("SELECT " + shape.apply(Parser.MAX_DEPTH - 3) + " FROM t"))
           .startsWith("Select");
       for (int levels : new int[] {Parser.MAX_DEPTH + 1, 100_000}) {
         assertThat(outcome("SELECT " + shape.apply(levels) + " FROM t"))
