@@ -152,11 +152,18 @@ final class Cursor extends Lexer {
     return Long.parseLong(digits);
   }
 
+  /** The two special cases start with Cassandra's words, which clients are known to match. */
   CqlException expectedName(String what) {
     if (at(Token.QUESTION_MARK)) {
-      return expected(what + " (bind variables cannot be used for names)");
+      String kind = what.substring(what.indexOf(' ') + 1);
+      return errorAt(position(), "Bind variables cannot be used for " + kind + "s");
     }
-    return expected(
-        token().isKeyword() ? what + " (a reserved word needs double quotes to be one)" : what);
+    if (!token().isKeyword()) {
+      return expected(what);
+    }
+    return errorAt(
+        position(),
+        "no viable alternative at input '%s': expected %s (a reserved word needs double quotes)"
+            .formatted(spelling(), what));
   }
 }

@@ -24,7 +24,7 @@ final class DescribeParser {
     QualifiedName name =
         switch (target) {
           case TABLE, INDEX, MATERIALIZED_VIEW -> in.qualifiedName("a name");
-          case ANY -> in.qualifiedName("a name, or a word such as KEYSPACES or TABLE");
+          case ANY -> in.qualifiedName("a keyspace or table name");
           case TYPE -> types.userTypeName();
           case FUNCTION, AGGREGATE -> terms.functionName();
           default -> null;

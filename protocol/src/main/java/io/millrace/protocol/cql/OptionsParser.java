@@ -34,12 +34,12 @@ final class OptionsParser {
     }
     in.expect(Token.EQUAL);
     if (in.accept(Token.OPEN_BRACE)) {
-      maps.put(name, map());
+      maps.put(name, map(name));
     } else if (in.token().isKeyword() && in.token().isName()) {
       values.put(name, in.spelling());
       in.advance();
     } else {
-      values.put(name, constant());
+      values.put(name, constant(name));
     }
   }
 
@@ -48,14 +48,14 @@ final class OptionsParser {
     return new Options(Collections.unmodifiableMap(values), Collections.unmodifiableMap(maps));
   }
 
-  private Map<String, String> map() {
+  private Map<String, String> map(String name) {
     Map<String, String> map = new LinkedHashMap<>();
     if (!in.at(Token.CLOSE_BRACE)) {
       do {
         int position = in.position();
-        String key = constant();
+        String key = constant(name);
         in.expect(Token.COLON);
-        if (map.put(key, constant()) != null) {
+        if (map.put(key, constant(key)) != null) {
           throw in.errorAt(position, "Multiple definition for property " + key);
         }
       } while (in.accept(Token.COMMA));
@@ -64,9 +64,10 @@ final class OptionsParser {
     return Collections.unmodifiableMap(map);
   }
 
-  private String constant() {
-    if (terms.atMarker()) {
-      throw in.expected("a constant (bind variables are not supported in DDL queries)");
+  private String constant(String option) {
+    if (in.token().literalKind() == null) {
+      String hint = terms.atMarker() ? " (bind variables are not supported in DDL queries)" : "";
+      throw in.expected("a constant for " + option + hint);
     }
     return terms.constant().text();
   }

@@ -53,7 +53,8 @@ final class SelectParser {
   private List<Selector> selectors() {
     int mark = lists.begin();
     do {
-      lists.add(new Selector(terms.selector(), in.accept(Token.AS) ? in.name("an alias") : null));
+      lists.add(
+          new Selector(terms.selector(), in.accept(Token.AS) ? in.name("an alias name") : null));
     } while (in.accept(Token.COMMA));
     return lists.finish(mark);
   }

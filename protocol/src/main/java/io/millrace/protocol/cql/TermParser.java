@@ -112,7 +112,7 @@ final class TermParser {
     }
     boolean named = in.at(Token.COLON);
     in.advance();
-    Term marker = new Term.Marker(index, named ? in.name("a marker's name") : null);
+    Term marker = new Term.Marker(index, named ? in.name("a marker name") : null);
     markers.add(marker);
     return marker;
   }
