@@ -33,7 +33,7 @@ public final class Link<T> {
   }
 
   /** What both ends share: the duty to wake the other after publishing to it. */
-  private abstract static class End {
+  public abstract static sealed class End {
     private final Scheduler other;
     boolean published;
 

@@ -5,6 +5,7 @@ import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.lang.invoke.VarHandle;
 import java.util.OptionalInt;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
@@ -102,8 +103,12 @@ public final class Loop implements AutoCloseable {
   private void wake() {
     VarHandle.fullFence();
     if (sleeping) {
-      // A task, not a bare wake-up: epoll forgets one that comes just before it blocks.
-      netty.execute(() -> {});
+      try {
+        // A task, not a bare wake-up: epoll forgets one that comes just before it blocks.
+        netty.execute(() -> {});
+      } catch (RejectedExecutionException _) {
+        // The loop woke and ended since the flag was read, so there is nothing left to wake.
+      }
     }
   }
 

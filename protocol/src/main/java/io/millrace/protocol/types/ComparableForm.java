@@ -107,15 +107,15 @@ public final class ComparableForm {
       return at;
     }
     if (!(type instanceof NativeType simple)) {
-      for (int index = 0; byteAt(form, at, descending) != END; index++) {
-        at = skip(((ContainerType) type).elementType(index), descending, form, at);
-      }
-      return at + 1;
+      return skipElements((ContainerType) type, descending, form, at);
+    }
+    if (simple.width() > 0) {
+      return at + simple.width();
     }
     return switch (simple) {
       case VARINT -> NumberForm.skipVarint(descending, form, offset);
       case DECIMAL -> NumberForm.skipDecimal(descending, form, offset);
-      default -> simple.width() > 0 ? at + simple.width() : skipTerminated(descending, form, at);
+      default -> skipTerminated(descending, form, at);
     };
   }
 
@@ -201,6 +201,14 @@ public final class ComparableForm {
       }
     }
     elements.finish();
+    return at + 1;
+  }
+
+  private static int skipElements(ContainerType type, boolean descending, byte[] form, int start) {
+    int at = start;
+    for (int index = 0; byteAt(form, at, descending) != END; index++) {
+      at = skip(type.elementType(index), descending, form, at);
+    }
     return at + 1;
   }
 

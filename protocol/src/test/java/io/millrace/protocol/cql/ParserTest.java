@@ -136,8 +136,9 @@ class ParserTest {
             n -> "a" + ".b".repeat(n),
             n -> "ttl(a" + "[1]".repeat(n) + ")");
     for (IntFunction<String> shape : shapes) {
-      assertThat(outcome("SELECT " + shape.apply(Parser.MAX_DEPTH - 3) + " FROM t"))
-          .startsWith("Select");
+      assertThat(
+              parser.parse("SELECT " + shape.apply(Parser.MAX_DEPTH - 3) + " FROM t").statement())
+          .isInstanceOf(Statement.Select.class);
       for (int levels : new int[] {Parser.MAX_DEPTH + 1, 100_000}) {
         assertThat(outcome("SELECT " + shape.apply(levels) + " FROM t"))
             .contains("limit of 200 levels");

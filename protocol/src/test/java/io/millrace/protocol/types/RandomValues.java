@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** Seeded types and valid values, drawn from small alphabets so that ties and edges are common. */
@@ -23,7 +24,7 @@ final class RandomValues {
 
   CqlType type(int depth) {
     return switch (depth == 0 ? 0 : random.nextInt(7)) {
-      case 0 -> NativeType.values()[random.nextInt(NativeType.values().length)];
+      case 0 -> List.of(NativeType.values()).get(random.nextInt(NativeType.values().length));
       case 1 -> new ListType(type(depth - 1), true);
       case 2 -> new SetType(type(depth - 1), true);
       case 3 -> new MapType(type(depth - 1), type(depth - 1), true);
