@@ -1,0 +1,106 @@
+package io.millrace.storage.manifest;
+
+import io.millrace.storage.StorageException;
+import io.millrace.storage.disk.Disk;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32C;
+
+/**
+ * A manifest's bytes. Numbers are big-endian.
+ *
+ * <pre>
+ * file:   u32 CRC32C of all that follows | "MRMF" | u32 version | i32 shard count | i64 log start
+ *         | i64 next file id | i32 table count | tables | zeros to the end of the block
+ * table:  i32 id | i64 flushed position | i64 truncated position | i32 file count
+ *         | (u16 length | name)...
+ * </pre>
+ */
+final class ManifestFormat {
+  private static final int MAGIC = 0x4d524d46;
+  private static final int VERSION = 1;
+
+  private ManifestFormat() {}
+
+  static byte[] encode(Manifest manifest) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      out.writeInt(0);
+      out.writeInt(MAGIC);
+      out.writeInt(VERSION);
+      out.writeInt(manifest.shardCount());
+      out.writeLong(manifest.logStart());
+      out.writeLong(manifest.nextFileId());
+      out.writeInt(manifest.tables().size());
+      for (Map.Entry<Integer, Manifest.Table> entry : manifest.tables().entrySet()) {
+        Manifest.Table table = entry.getValue();
+        out.writeInt(entry.getKey());
+        out.writeLong(table.flushedPosition());
+        out.writeLong(table.truncatedPosition());
+        out.writeInt(table.files().size());
+        for (String file : table.files()) {
+          out.writeUTF(file);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    byte[] file = Arrays.copyOf(bytes.toByteArray(), Disk.alignUp(bytes.size()));
+    return ByteBuffer.wrap(file).putInt(checksum(file)).array();
+  }
+
+  static Manifest decode(byte[] file, Path path) {
+    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(file))) {
+      if (in.readInt() != checksum(file) || in.readInt() != MAGIC) {
+        throw damaged(path);
+      }
+      int version = in.readInt();
+      if (version != VERSION) {
+        throw new StorageException(
+            "%s has format %d, and this Millrace reads format %d. Use the version that wrote it."
+                .formatted(path, version, VERSION));
+      }
+      return new Manifest(in.readInt(), in.readLong(), in.readLong(), readTables(in));
+    } catch (IOException _) {
+      throw damaged(path);
+    }
+  }
+
+  private static Map<Integer, Manifest.Table> readTables(DataInputStream in) throws IOException {
+    Map<Integer, Manifest.Table> tables = new HashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      tables.put(in.readInt(), new Manifest.Table(in.readLong(), in.readLong(), readNames(in)));
+    }
+    return tables;
+  }
+
+  private static List<String> readNames(DataInputStream in) throws IOException {
+    List<String> names = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      names.add(in.readUTF());
+    }
+    return names;
+  }
+
+  private static int checksum(byte[] file) {
+    CRC32C crc = new CRC32C();
+    crc.update(file, Integer.BYTES, file.length - Integer.BYTES);
+    return (int) crc.getValue();
+  }
+
+  private static StorageException damaged(Path path) {
+    return new StorageException(
+        "Manifest " + path + " is damaged: the checksum at offset 0 does not match. Restore it.");
+  }
+}
