@@ -102,6 +102,11 @@ public final class Row {
     return entry;
   }
 
+  /** Whether the row has no deletion, and its marker and every cell have its timestamp. */
+  public boolean hasOneTimestamp() {
+    return (flags & (DELETED | CELL_TIMESTAMPS)) == 0;
+  }
+
   public boolean hasMarker() {
     return (flags & MARKER) != 0;
   }

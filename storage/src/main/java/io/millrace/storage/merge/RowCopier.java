@@ -1,0 +1,92 @@
+package io.millrace.storage.merge;
+
+import io.millrace.stages.Allocator;
+import io.millrace.stages.Memory;
+import io.millrace.stages.NativeBuffer;
+import io.millrace.storage.row.Entry;
+import io.millrace.storage.row.EntryWriter;
+import io.millrace.storage.row.Row;
+
+/** Builds one entry at a time out of the parts of others. */
+final class RowCopier implements AutoCloseable {
+  private static final int KEPT_BYTES = 16 << 10;
+
+  private final NativeBuffer out;
+  private final EntryWriter writer;
+  private boolean empty;
+
+  RowCopier(Allocator allocator) {
+    out = new NativeBuffer(allocator, 256);
+    writer = new EntryWriter(out);
+  }
+
+  /** Drops the entry built before, and starts one with the key of {@code entry}. */
+  void begin(long entry) {
+    out.reset(KEPT_BYTES);
+    writer.begin(Entry.key(entry), Entry.keyLength(entry));
+    empty = true;
+  }
+
+  void marker(Row from) {
+    writer.row(true, from.timestamp(), from.ttl(), from.expirySeconds());
+    empty = false;
+  }
+
+  void noMarker(long defaultTimestamp) {
+    writer.row(false, defaultTimestamp, 0, Row.NEVER);
+  }
+
+  void deletion(Row from) {
+    writer.deletion(from.deletionTimestamp(), from.deletedAtSeconds());
+    empty = false;
+  }
+
+  void exactKey(Row from) {
+    int length = from.exactKeyLength();
+    if (length > 0) {
+      Memory.copy(from.exactKey(), writer.exactKey(length), length);
+    }
+  }
+
+  void cell(Row from) {
+    if (from.isTombstone()) {
+      tombstone(from, from.cellExpirySeconds());
+    } else {
+      writer.cell(from.column(), from.cellTimestamp(), from.cellTtl(), from.cellExpirySeconds());
+      endCell(from, from.valueLength());
+    }
+  }
+
+  /** Adds a tombstone with the column, path and timestamp of the row's current cell. */
+  void tombstone(Row from, long deletedAtSeconds) {
+    writer.tombstone(from.column(), from.cellTimestamp(), deletedAtSeconds);
+    endCell(from, 0);
+  }
+
+  private void endCell(Row from, int valueLength) {
+    if (from.pathLength() > 0) {
+      Memory.copy(from.path(), writer.path(from.pathLength()), from.pathLength());
+    }
+    Memory.copy(from.value(), writer.value(valueLength), valueLength);
+    empty = false;
+  }
+
+  /** Returns the row, or 0 if it holds nothing. */
+  long end() {
+    writer.end();
+    return empty ? 0 : out.address();
+  }
+
+  /** Returns a bound with the key of {@code entry}. */
+  long bound(long entry, RangeDeletion before, RangeDeletion after) {
+    begin(entry);
+    writer.bound(before.timestamp(), before.seconds(), after.timestamp(), after.seconds());
+    writer.end();
+    return out.address();
+  }
+
+  @Override
+  public void close() {
+    out.close();
+  }
+}
