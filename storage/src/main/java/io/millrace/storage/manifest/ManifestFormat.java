@@ -21,10 +21,11 @@ import java.util.zip.CRC32C;
  * A manifest's bytes. Numbers are big-endian.
  *
  * <pre>
- * file:   u32 CRC32C of all that follows | "MRMF" | u32 version | i32 shard count | i64 log start
- *         | i64 next file id | i32 table count | tables | zeros to the end of the block
- * table:  i32 id | i64 flushed position | i64 truncated position | i32 file count
- *         | (u16 length | name)...
+ * manifest:  u32 CRC32C of all that follows | "MRMF" | u32 version | i32 shard count
+ *            | i64 generation | i64 log start | i64 next file id | i32 table count | tables
+ *            | zeros to the end of the block
+ * table:     i32 id | i64 flushed position | i32 file count | files
+ * file:      i64 id | i64 first token | u64 first stripe | u64 last stripe
  * </pre>
  */
 final class ManifestFormat {
@@ -40,6 +41,7 @@ final class ManifestFormat {
       out.writeInt(MAGIC);
       out.writeInt(VERSION);
       out.writeInt(manifest.shardCount());
+      out.writeLong(manifest.generation());
       out.writeLong(manifest.logStart());
       out.writeLong(manifest.nextFileId());
       out.writeInt(manifest.tables().size());
@@ -47,10 +49,12 @@ final class ManifestFormat {
         Manifest.Table table = entry.getValue();
         out.writeInt(entry.getKey());
         out.writeLong(table.flushedPosition());
-        out.writeLong(table.truncatedPosition());
         out.writeInt(table.files().size());
-        for (String file : table.files()) {
-          out.writeUTF(file);
+        for (Manifest.File file : table.files()) {
+          out.writeLong(file.id());
+          out.writeLong(file.firstToken());
+          out.writeLong(file.firstStripe());
+          out.writeLong(file.lastStripe());
         }
       }
     } catch (IOException e) {
@@ -71,7 +75,8 @@ final class ManifestFormat {
             "%s has format %d, and this Millrace reads format %d. Use the version that wrote it."
                 .formatted(path, version, VERSION));
       }
-      return new Manifest(in.readInt(), in.readLong(), in.readLong(), readTables(in));
+      return new Manifest(
+          in.readInt(), in.readLong(), in.readLong(), in.readLong(), readTables(in));
     } catch (IOException _) {
       throw damaged(path);
     }
@@ -80,17 +85,17 @@ final class ManifestFormat {
   private static Map<Integer, Manifest.Table> readTables(DataInputStream in) throws IOException {
     Map<Integer, Manifest.Table> tables = new HashMap<>();
     for (int left = in.readInt(); left > 0; left--) {
-      tables.put(in.readInt(), new Manifest.Table(in.readLong(), in.readLong(), readNames(in)));
+      tables.put(in.readInt(), new Manifest.Table(in.readLong(), readFiles(in)));
     }
     return tables;
   }
 
-  private static List<String> readNames(DataInputStream in) throws IOException {
-    List<String> names = new ArrayList<>();
+  private static List<Manifest.File> readFiles(DataInputStream in) throws IOException {
+    List<Manifest.File> files = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
-      names.add(in.readUTF());
+      files.add(new Manifest.File(in.readLong(), in.readLong(), in.readLong(), in.readLong()));
     }
-    return names;
+    return files;
   }
 
   private static int checksum(byte[] file) {
