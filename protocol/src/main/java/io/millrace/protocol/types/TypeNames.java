@@ -8,7 +8,7 @@ import java.util.HexFormat;
 
 /** Names of types. Drivers know a type that has no [option] id by its class name in Cassandra. */
 final class TypeNames {
-  private static final String PACKAGE = "org.apache.cassandra.db.marshal.";
+  static final String PACKAGE = "org.apache.cassandra.db.marshal.";
 
   private TypeNames() {}
 

@@ -50,6 +50,9 @@ public record UserType(
 
   @Override
   public UserType freeze() {
+    if (frozen) {
+      return this;
+    }
     return new UserType(
         keyspace, name, fieldNames, fieldTypes.stream().map(CqlType::freeze).toList(), true);
   }

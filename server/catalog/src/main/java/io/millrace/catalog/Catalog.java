@@ -1,6 +1,7 @@
 package io.millrace.catalog;
 
 import io.millrace.protocol.CqlException;
+import io.millrace.protocol.types.UserType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -52,6 +53,27 @@ public record Catalog(
   public @Nullable Table table(String keyspaceName, String tableName) {
     Keyspace keyspace = keyspaces.get(keyspaceName);
     return keyspace == null ? null : keyspace.table(tableName);
+  }
+
+  /**
+   * The table of this name. If there is none: null where that is allowed, else an Invalid error.
+   */
+  public @Nullable Table findTable(String keyspaceName, String name, boolean mayBeMissing) {
+    Table table = table(keyspaceName, name);
+    if (table == null && !mayBeMissing) {
+      throw CqlException.invalid("Table '" + keyspaceName + '.' + name + "' doesn't exist");
+    }
+    return table;
+  }
+
+  /** The type of this name. If there is none: null where that is allowed, else an Invalid error. */
+  public @Nullable UserType findType(String keyspaceName, String name, boolean mayBeMissing) {
+    Keyspace keyspace = keyspaces.get(keyspaceName);
+    UserType type = keyspace == null ? null : keyspace.type(name);
+    if (type == null && !mayBeMissing) {
+      throw CqlException.invalid("Type '" + keyspaceName + '.' + name + "' doesn't exist");
+    }
+    return type;
   }
 
   /** Lists every table, by keyspace and name. */

@@ -7,7 +7,16 @@ package io.millrace.catalog;
  * apply the same commands in the same order agree. Other commands may come between the planning of
  * a command and its turn, so each checks for itself all that depends on the catalog.
  */
-public sealed interface CatalogCommand permits KeyspaceCommand, TableCommand, TypeCommand {
+public sealed interface CatalogCommand
+    permits KeyspaceCommand, TableCommand, TypeCommand, CatalogCommand.Nothing {
   /** Gives the next catalog, or throws the {@code CqlException} that the client should get. */
   Outcome apply(Catalog catalog);
+
+  /** Stands for a statement whose IF EXISTS had already failed when it was planned. */
+  record Nothing() implements CatalogCommand {
+    @Override
+    public Outcome apply(Catalog catalog) {
+      return Outcome.unchanged(catalog);
+    }
+  }
 }

@@ -59,9 +59,9 @@ public sealed interface TableCommand extends CatalogCommand {
       implements TableCommand {
     @Override
     public Outcome apply(Catalog catalog) {
-      Table before = catalog.table(keyspace, name);
+      Table before = catalog.findTable(keyspace, name, ifExists);
       if (before == null) {
-        return missing(catalog, keyspace, name, ifExists);
+        return Outcome.unchanged(catalog);
       }
       return edit.apply(before, catalog.existingKeyspace(keyspace))
           .map(after -> put(catalog, after, Change.UPDATED))
@@ -73,8 +73,8 @@ public sealed interface TableCommand extends CatalogCommand {
   record Drop(String keyspace, String name, boolean ifExists) implements TableCommand {
     @Override
     public Outcome apply(Catalog catalog) {
-      if (catalog.table(keyspace, name) == null) {
-        return missing(catalog, keyspace, name, ifExists);
+      if (catalog.findTable(keyspace, name, ifExists) == null) {
+        return Outcome.unchanged(catalog);
       }
       return Outcome.changed(
           catalog.with(catalog.existingKeyspace(keyspace).withoutTable(name)),
@@ -87,12 +87,5 @@ public sealed interface TableCommand extends CatalogCommand {
     return Outcome.changed(
         catalog.with(catalog.existingKeyspace(table.keyspace()).with(table)),
         SchemaChange.ofTable(change, table.keyspace(), table.name()));
-  }
-
-  private static Outcome missing(Catalog catalog, String keyspace, String name, boolean allowed) {
-    if (allowed) {
-      return Outcome.unchanged(catalog);
-    }
-    throw CqlException.invalid("Table '" + keyspace + '.' + name + "' doesn't exist");
   }
 }

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The commands on user-defined types. */
 public sealed interface TypeCommand extends CatalogCommand {
@@ -43,7 +42,7 @@ public sealed interface TypeCommand extends CatalogCommand {
       implements TypeCommand {
     @Override
     public Outcome apply(Catalog catalog) {
-      UserType type = find(catalog, keyspace, name, ifExists);
+      UserType type = catalog.findType(keyspace, name, ifExists);
       if (type == null || (ifFieldNotExists && type.fieldNames().contains(field))) {
         return Outcome.unchanged(catalog);
       }
@@ -77,7 +76,7 @@ public sealed interface TypeCommand extends CatalogCommand {
       implements TypeCommand {
     @Override
     public Outcome apply(Catalog catalog) {
-      UserType type = find(catalog, keyspace, name, ifExists);
+      UserType type = catalog.findType(keyspace, name, ifExists);
       if (type == null) {
         return Outcome.unchanged(catalog);
       }
@@ -101,7 +100,7 @@ public sealed interface TypeCommand extends CatalogCommand {
   record Drop(String keyspace, String name, boolean ifExists) implements TypeCommand {
     @Override
     public Outcome apply(Catalog catalog) {
-      if (find(catalog, keyspace, name, ifExists) == null) {
+      if (catalog.findType(keyspace, name, ifExists) == null) {
         return Outcome.unchanged(catalog);
       }
       Keyspace rest = catalog.existingKeyspace(keyspace).withoutType(name);
@@ -183,15 +182,5 @@ public sealed interface TypeCommand extends CatalogCommand {
 
   private static boolean anyUses(List<Column> columns, String typeName) {
     return columns.stream().anyMatch(column -> UserTypes.uses(column.type(), typeName));
-  }
-
-  private static @Nullable UserType find(
-      Catalog catalog, String keyspaceName, String name, boolean mayBeMissing) {
-    Keyspace keyspace = catalog.keyspace(keyspaceName);
-    UserType type = keyspace == null ? null : keyspace.type(name);
-    if (type == null && !mayBeMissing) {
-      throw CqlException.invalid("Type '" + keyspaceName + '.' + name + "' doesn't exist");
-    }
-    return type;
   }
 }

@@ -1,0 +1,209 @@
+package io.millrace.query.schema;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.catalog.Keyspace;
+import io.millrace.catalog.Table;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.CqlText;
+import io.millrace.protocol.cql.Statement.Describe;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.ListType;
+import io.millrace.protocol.types.MapType;
+import io.millrace.protocol.types.NativeType;
+import io.millrace.protocol.types.UserType;
+import io.millrace.protocol.types.Values;
+import io.millrace.protocol.wire.ColumnSpec;
+import io.millrace.query.system.NodeFacts;
+import io.millrace.query.system.SystemTables;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers DESCRIBE. Any thread may call.
+ *
+ * <p>Elements come in an order in which their statements can be run. Names are given as CQL, in
+ * quotes where they need them.
+ */
+public final class Describer {
+  /** The whole answer, in order. A row holds a wire value for each column. */
+  public record Description(List<ColumnSpec> columns, List<byte[][]> rows) {}
+
+  private final Catalog catalog;
+  private final @Nullable String currentKeyspace;
+  private final Describe statement;
+
+  private Describer(Describe statement, @Nullable String currentKeyspace, Catalog catalog) {
+    this.statement = statement;
+    this.currentKeyspace = currentKeyspace;
+    this.catalog = catalog;
+  }
+
+  /** Describes what a statement asks for, or throws an Invalid error if there is no such thing. */
+  public static Description describe(
+      Describe statement, @Nullable String currentKeyspace, Catalog catalog, NodeFacts facts) {
+    Describer describer = new Describer(statement, currentKeyspace, catalog);
+    return switch (statement.target()) {
+      case CLUSTER -> describer.cluster(facts);
+      case KEYSPACES -> list(SystemTables.allKeyspaces(catalog).stream().map(Element::of));
+      case TABLES -> list(describer.inScope().flatMap(describer::tables));
+      case TYPES ->
+          list(
+              describer.inScope().flatMap(each -> each.types().values().stream()).map(Element::of));
+      case FUNCTIONS, AGGREGATES -> list(describer.inScope().flatMap(_ -> Stream.empty()));
+      case SCHEMA -> define(catalog.keyspaces().values().stream().flatMap(describer::contents));
+      case FULL_SCHEMA ->
+          define(
+              SystemTables.allKeyspaces(catalog).stream()
+                  .filter(each -> !SystemTables.isVirtual(each.name()))
+                  .flatMap(describer::contents));
+      case KEYSPACE -> define(describer.contents(describer.keyspace()));
+      case ONLY_KEYSPACE -> define(Stream.of(Element.of(describer.keyspace())));
+      case TABLE -> define(describer.table());
+      case TYPE -> define(describer.type());
+      case ANY -> define(describer.any());
+      case INDEX -> throw describer.notFound("Index");
+      case MATERIALIZED_VIEW -> throw describer.notFound("Materialized view");
+      case FUNCTION -> throw describer.notFound("User defined function");
+      case AGGREGATE -> throw describer.notFound("User defined aggregate");
+    };
+  }
+
+  /** A bare name is first tried as a keyspace's. */
+  private Stream<Element> any() {
+    Keyspace named = statement.keyspace() == null ? SystemTables.keyspace(name(), catalog) : null;
+    if (named != null) {
+      return contents(named);
+    }
+    if (statement.keyspace() == null && currentKeyspace == null) {
+      throw CqlException.invalid("'" + name() + "' not found in keyspaces");
+    }
+    return table();
+  }
+
+  private Stream<Element> table() {
+    Table table = keyspace().table(name());
+    if (table == null) {
+      throw notFound("Table");
+    }
+    return Stream.of(Element.of(table, statement.withInternals()));
+  }
+
+  private Stream<Element> type() {
+    UserType type = keyspace().type(name());
+    if (type == null) {
+      throw notFound("User defined type");
+    }
+    return Stream.of(Element.of(type));
+  }
+
+  private Stream<Element> contents(Keyspace keyspace) {
+    Stream<Element> types = keyspace.typesInDependencyOrder().stream().map(Element::of);
+    return Stream.concat(Stream.of(Element.of(keyspace)), Stream.concat(types, tables(keyspace)));
+  }
+
+  private Stream<Element> tables(Keyspace keyspace) {
+    return keyspace.tables().values().stream()
+        .map(table -> Element.of(table, statement.withInternals()));
+  }
+
+  /** The current keyspace, or all if there is none. */
+  private Stream<Keyspace> inScope() {
+    return currentKeyspace == null
+        ? SystemTables.allKeyspaces(catalog).stream()
+        : Stream.of(keyspace());
+  }
+
+  private Keyspace keyspace() {
+    String name = Names.keyspace(statement.keyspace(), currentKeyspace);
+    Keyspace keyspace = SystemTables.keyspace(name, catalog);
+    if (keyspace == null) {
+      throw CqlException.invalid("'" + name + "' not found in keyspaces");
+    }
+    return keyspace;
+  }
+
+  private String name() {
+    return Objects.requireNonNull(statement.name());
+  }
+
+  private CqlException notFound(String kind) {
+    return CqlException.invalid(
+        "%s '%s' not found in keyspace '%s'".formatted(kind, name(), keyspace().name()));
+  }
+
+  /** Within a replicated keyspace, also tells who holds the range that ends at each token. */
+  private Description cluster(NodeFacts facts) {
+    List<ColumnSpec> columns = new ArrayList<>(textColumns("cluster", "partitioner", "snitch"));
+    List<Object> values =
+        new ArrayList<>(
+            List.of(catalog.ring().clusterName(), "Murmur3Partitioner", "SimpleSnitch"));
+    if (currentKeyspace != null && !SystemTables.isSystem(currentKeyspace)) {
+      InetSocketAddress peer = facts.broadcastAddress();
+      List<String> owners = List.of(peer.getAddress().getHostAddress() + ':' + peer.getPort());
+      CqlType type = new MapType(NativeType.TEXT, new ListType(NativeType.TEXT, true), true);
+      columns.add(column("range_ownership", type));
+      values.add(
+          catalog.ring().tokens().stream().collect(Collectors.toMap(String::valueOf, _ -> owners)));
+    }
+    return encode(columns, Stream.of(values));
+  }
+
+  private static Description list(Stream<Element> elements) {
+    return encode(
+        textColumns("keyspace_name", "type", "name"),
+        elements.map(each -> List.of(each.keyspace(), each.kind(), each.name())));
+  }
+
+  private static Description define(Stream<Element> elements) {
+    return encode(
+        textColumns("keyspace_name", "type", "name", "create_statement"),
+        elements.map(each -> List.of(each.keyspace(), each.kind(), each.name(), each.cql().get())));
+  }
+
+  private static Description encode(List<ColumnSpec> columns, Stream<List<Object>> rows) {
+    return new Description(columns, rows.map(values -> encodeRow(columns, values)).toList());
+  }
+
+  private static byte[][] encodeRow(List<ColumnSpec> columns, List<Object> values) {
+    byte[][] row = new byte[columns.size()][];
+    Arrays.setAll(row, i -> Values.encode(columns.get(i).type(), values.get(i)));
+    return row;
+  }
+
+  private static List<ColumnSpec> textColumns(String... names) {
+    return Arrays.stream(names).map(name -> column(name, NativeType.TEXT)).toList();
+  }
+
+  private static ColumnSpec column(String name, CqlType type) {
+    return new ColumnSpec("system", "describe", name, type);
+  }
+
+  /** A part of the schema. Listings do not ask for its CQL. */
+  private record Element(String keyspace, String kind, String name, Supplier<String> cql) {
+    Element {
+      keyspace = CqlText.identifier(keyspace);
+      name = CqlText.identifier(name);
+    }
+
+    static Element of(Keyspace keyspace) {
+      return new Element(
+          keyspace.name(), "keyspace", keyspace.name(), () -> SchemaText.of(keyspace));
+    }
+
+    static Element of(UserType type) {
+      return new Element(type.keyspace(), "type", type.name(), () -> SchemaText.of(type));
+    }
+
+    static Element of(Table table, boolean internals) {
+      return new Element(
+          table.keyspace(), "table", table.name(), () -> SchemaText.of(table, internals));
+    }
+  }
+}

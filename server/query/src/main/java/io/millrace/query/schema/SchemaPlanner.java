@@ -1,0 +1,133 @@
+package io.millrace.query.schema;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.catalog.CatalogCommand;
+import io.millrace.catalog.Keyspace;
+import io.millrace.catalog.KeyspaceCommand;
+import io.millrace.catalog.TableCommand;
+import io.millrace.catalog.TypeCommand;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.QualifiedName;
+import io.millrace.protocol.cql.SchemaStatement;
+import io.millrace.protocol.cql.SchemaStatement.AddField;
+import io.millrace.protocol.cql.SchemaStatement.AlterFieldType;
+import io.millrace.protocol.cql.SchemaStatement.AlterKeyspace;
+import io.millrace.protocol.cql.SchemaStatement.AlterTable;
+import io.millrace.protocol.cql.SchemaStatement.AlterType;
+import io.millrace.protocol.cql.SchemaStatement.CreateKeyspace;
+import io.millrace.protocol.cql.SchemaStatement.CreateTable;
+import io.millrace.protocol.cql.SchemaStatement.CreateType;
+import io.millrace.protocol.cql.SchemaStatement.DropKeyspace;
+import io.millrace.protocol.cql.SchemaStatement.DropTable;
+import io.millrace.protocol.cql.SchemaStatement.DropType;
+import io.millrace.protocol.cql.SchemaStatement.FieldDefinition;
+import io.millrace.protocol.cql.SchemaStatement.RenameFields;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.UserType;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns CREATE, ALTER and DROP into catalog commands. Any thread may call.
+ *
+ * <p>It checks what is wrong with a statement in itself. A command checks the rest when its turn
+ * comes, and its outcome carries any warnings for the client.
+ */
+public final class SchemaPlanner {
+  private final String dataCenter;
+
+  /** Plans for a cluster that has this one data centre. */
+  public SchemaPlanner(String dataCenter) {
+    this.dataCenter = dataCenter;
+  }
+
+  /**
+   * Plans a statement. A prepared one must be planned anew each time that it runs.
+   *
+   * @param nowMicros recorded as the time at which columns were dropped
+   * @throws CqlException if the statement is refused
+   */
+  public CatalogCommand plan(
+      SchemaStatement statement,
+      @Nullable String currentKeyspace,
+      Catalog catalog,
+      long nowMicros) {
+    return switch (statement) {
+      case CreateKeyspace create -> createKeyspace(create);
+      case AlterKeyspace alter -> alterKeyspace(alter);
+      case DropKeyspace drop ->
+          new KeyspaceCommand.Drop(Names.changeable(drop.keyspace()), drop.ifExists());
+      case CreateTable create ->
+          TablePlanner.create(
+              create, catalog.existingKeyspace(owner(create.table(), currentKeyspace)));
+      case AlterTable alter ->
+          TablePlanner.alter(alter, owner(alter.table(), currentKeyspace), catalog, nowMicros);
+      case DropTable(QualifiedName table, boolean ifExists) ->
+          new TableCommand.Drop(owner(table, currentKeyspace), table.name(), ifExists);
+      case CreateType create ->
+          createType(create, catalog.existingKeyspace(owner(create.type(), currentKeyspace)));
+      case AlterType alter -> alterType(alter, owner(alter.type(), currentKeyspace), catalog);
+      case DropType(QualifiedName type, boolean ifExists) ->
+          new TypeCommand.Drop(owner(type, currentKeyspace), type.name(), ifExists);
+    };
+  }
+
+  private CatalogCommand createKeyspace(CreateKeyspace statement) {
+    String name = Names.changeable(statement.keyspace());
+    Names.checkKeyspace(name);
+    KeyspaceOptions options = KeyspaceOptions.parse(statement.options(), name, dataCenter);
+    if (options.replication() == null) {
+      throw CqlException.config(
+          "Missing mandatory option 'replication'; add " + KeyspaceOptions.EXAMPLE);
+    }
+    return new KeyspaceCommand.Create(
+        name,
+        statement.ifNotExists(),
+        options.replication(),
+        Objects.requireNonNullElse(options.durableWrites(), true));
+  }
+
+  private CatalogCommand alterKeyspace(AlterKeyspace statement) {
+    String name = Names.changeable(statement.keyspace());
+    KeyspaceOptions options = KeyspaceOptions.parse(statement.options(), name, dataCenter);
+    return new KeyspaceCommand.Alter(
+        name, statement.ifExists(), options.replication(), options.durableWrites());
+  }
+
+  private static CatalogCommand createType(CreateType statement, Keyspace keyspace) {
+    List<FieldDefinition> fields = statement.fields();
+    UserType type =
+        new UserType(
+            keyspace.name(),
+            statement.type().name(),
+            fields.stream().map(FieldDefinition::name).toList(),
+            fields.stream().map(field -> Types.resolve(field.type(), keyspace)).toList(),
+            false);
+    return new TypeCommand.Create(type, statement.ifNotExists());
+  }
+
+  private static CatalogCommand alterType(AlterType statement, String owner, Catalog catalog) {
+    String name = statement.type().name();
+    boolean ifExists = statement.ifExists();
+    if (catalog.findType(owner, name, ifExists) == null) {
+      return new CatalogCommand.Nothing();
+    }
+    return switch (statement.change()) {
+      case AddField(FieldDefinition field, boolean ifNotExists) -> {
+        CqlType type = Types.resolve(field.type(), catalog.existingKeyspace(owner));
+        yield new TypeCommand.AddField(owner, name, ifExists, field.name(), type, ifNotExists);
+      }
+      case RenameFields rename ->
+          new TypeCommand.RenameFields(
+              owner, name, ifExists, Names.renames(rename.renames()), rename.ifExists());
+      case AlterFieldType _ ->
+          throw CqlException.invalid(
+              "Altering field types is no longer supported; add a field of the new type");
+    };
+  }
+
+  private static String owner(QualifiedName name, @Nullable String currentKeyspace) {
+    return Names.changeable(Names.keyspace(name.keyspace(), currentKeyspace));
+  }
+}

@@ -1,0 +1,133 @@
+package io.millrace.query.schema;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.catalog.CatalogCommand;
+import io.millrace.catalog.Column;
+import io.millrace.catalog.Column.Kind;
+import io.millrace.catalog.Keyspace;
+import io.millrace.catalog.TableCommand;
+import io.millrace.catalog.TableEdit;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.Ordering;
+import io.millrace.protocol.cql.SchemaStatement.AddColumns;
+import io.millrace.protocol.cql.SchemaStatement.AlterColumnType;
+import io.millrace.protocol.cql.SchemaStatement.AlterTable;
+import io.millrace.protocol.cql.SchemaStatement.ColumnDefinition;
+import io.millrace.protocol.cql.SchemaStatement.CreateTable;
+import io.millrace.protocol.cql.SchemaStatement.DropColumns;
+import io.millrace.protocol.cql.SchemaStatement.DropCompactStorage;
+import io.millrace.protocol.cql.SchemaStatement.RenameColumns;
+import io.millrace.protocol.cql.SchemaStatement.SetOptions;
+import io.millrace.protocol.cql.SchemaStatement.TableChange;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Plans CREATE TABLE and ALTER TABLE. */
+final class TablePlanner {
+  private TablePlanner() {}
+
+  static CatalogCommand create(CreateTable statement, Keyspace keyspace) {
+    String name = statement.table().name();
+    Names.checkTable(name);
+    if (statement.compactStorage()) {
+      throw CqlException.unsupported("COMPACT STORAGE");
+    }
+    TableOptionsClause clause = new TableOptionsClause(statement.options());
+    return new TableCommand.Create(
+        keyspace.name(),
+        name,
+        statement.ifNotExists(),
+        clause.id(),
+        columns(statement, keyspace),
+        clause.forNewTable());
+  }
+
+  static CatalogCommand alter(AlterTable statement, String owner, Catalog catalog, long nowMicros) {
+    String name = statement.table().name();
+    if (catalog.findTable(owner, name, statement.ifExists()) == null) {
+      return new CatalogCommand.Nothing();
+    }
+    TableEdit edit = edit(statement.change(), catalog.existingKeyspace(owner), nowMicros);
+    return new TableCommand.Alter(owner, name, statement.ifExists(), edit);
+  }
+
+  private static TableEdit edit(TableChange change, Keyspace keyspace, long nowMicros) {
+    return switch (change) {
+      case AddColumns add ->
+          new TableEdit.AddColumns(
+              add.columns().stream().map(column -> valueColumn(column, keyspace)).toList(),
+              add.ifNotExists());
+      case DropColumns drop ->
+          new TableEdit.DropColumns(
+              drop.columns(),
+              drop.ifExists(),
+              Objects.requireNonNullElse(drop.timestampMicros(), nowMicros),
+              drop.timestampMicros() != null);
+      case RenameColumns rename ->
+          new TableEdit.RenameColumns(Names.renames(rename.renames()), rename.ifExists());
+      case SetOptions set -> {
+        TableOptionsClause clause = new TableOptionsClause(set.options());
+        if (clause.id() != null) {
+          throw CqlException.config("Cannot alter table id; only CREATE TABLE can give one");
+        }
+        yield new TableEdit.SetOptions(clause.values());
+      }
+      case AlterColumnType _ ->
+          throw CqlException.invalid(
+              "Altering column types is no longer supported; add a column of the new type");
+      case DropCompactStorage _ -> throw CqlException.unsupported("DROP COMPACT STORAGE");
+    };
+  }
+
+  private static List<Column> columns(CreateTable statement, Keyspace keyspace) {
+    Map<String, Column> columns = new LinkedHashMap<>();
+    for (ColumnDefinition definition : statement.columns()) {
+      columns.put(definition.name(), valueColumn(definition, keyspace));
+    }
+    List<String> partitionKey = statement.partitionKey();
+    for (int i = 0; i < partitionKey.size(); i++) {
+      moveToKey(columns, partitionKey.get(i), Kind.PARTITION_KEY, i, false);
+    }
+    List<String> clustering = statement.clusteringColumns();
+    List<Ordering> order = statement.clusteringOrder();
+    for (int i = 0; i < clustering.size(); i++) {
+      boolean descending = i < order.size() && order.get(i).descending();
+      moveToKey(columns, clustering.get(i), Kind.CLUSTERING, i, descending);
+    }
+    checkOrder(order.stream().map(Ordering::column).toList(), clustering);
+    return List.copyOf(columns.values());
+  }
+
+  private static Column valueColumn(ColumnDefinition definition, Keyspace keyspace) {
+    Kind kind = definition.isStatic() ? Kind.STATIC : Kind.REGULAR;
+    return new Column(
+        0, definition.name(), Types.resolve(definition.type(), keyspace), kind, -1, false);
+  }
+
+  private static void moveToKey(
+      Map<String, Column> columns, String name, Kind kind, int position, boolean descending) {
+    Column column = columns.get(name);
+    if (column == null) {
+      throw CqlException.invalid("Unknown column '" + name + "' referenced in PRIMARY KEY");
+    }
+    if (column.isPrimaryKey()) {
+      throw CqlException.invalid("Duplicate column '" + name + "' in PRIMARY KEY");
+    }
+    if (column.isStatic()) {
+      throw CqlException.invalid("Static column '" + name + "' cannot be part of the PRIMARY KEY");
+    }
+    columns.put(name, new Column(0, name, column.type(), kind, position, descending));
+  }
+
+  private static void checkOrder(List<String> ordered, List<String> clustering) {
+    if (ordered.size() > clustering.size()
+        || !ordered.equals(clustering.subList(0, ordered.size()))) {
+      throw CqlException.invalid(
+          ("CLUSTERING ORDER BY must name only clustering columns, from the first and in their"
+                  + " order: they are %s, and it names %s")
+              .formatted(clustering, ordered));
+    }
+  }
+}

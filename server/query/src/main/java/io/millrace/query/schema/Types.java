@@ -1,0 +1,106 @@
+package io.millrace.query.schema;
+
+import io.millrace.catalog.Keyspace;
+import io.millrace.catalog.UserTypes;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.QualifiedName;
+import io.millrace.protocol.cql.TypeName;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.ListType;
+import io.millrace.protocol.types.MapType;
+import io.millrace.protocol.types.NativeType;
+import io.millrace.protocol.types.SetType;
+import io.millrace.protocol.types.TupleType;
+import io.millrace.protocol.types.UserType;
+import io.millrace.protocol.types.VectorType;
+import java.util.Objects;
+
+/** Gives meaning to the names of types. Any thread may call. */
+public final class Types {
+  private Types() {}
+
+  /** The type that a name stands for within a keyspace, or else an Invalid error. */
+  public static CqlType resolve(TypeName name, Keyspace keyspace) {
+    return resolve(name, keyspace, false);
+  }
+
+  /** Freezing reaches all the way down, so {@code frozen} is true anywhere inside a frozen type. */
+  private static CqlType resolve(TypeName name, Keyspace keyspace, boolean frozen) {
+    return switch (name) {
+      case TypeName.Native simple -> Objects.requireNonNull(NativeType.named(simple.name()));
+      case TypeName.Custom custom -> custom(custom);
+      case TypeName.Frozen outer -> resolve(outer.type(), keyspace, true);
+      case TypeName.User user -> userType(user.name(), keyspace, frozen);
+      case TypeName.ListOf list ->
+          new ListType(element(list.element(), name, keyspace, frozen), frozen);
+      case TypeName.SetOf set -> {
+        SetType type = new SetType(element(set.element(), name, keyspace, frozen), frozen);
+        refuseIf(
+            type.element() == NativeType.DURATION, "Durations are not allowed inside sets", type);
+        yield type;
+      }
+      case TypeName.MapOf map -> {
+        CqlType key = element(map.key(), name, keyspace, frozen);
+        MapType type = new MapType(key, element(map.value(), name, keyspace, frozen), frozen);
+        refuseIf(key == NativeType.DURATION, "Durations are not allowed as map keys", type);
+        yield type;
+      }
+      case TypeName.TupleOf tuple -> {
+        TupleType type =
+            new TupleType(
+                tuple.elements().stream().map(each -> resolve(each, keyspace, true)).toList());
+        refuseIf(
+            type.elements().contains(NativeType.COUNTER),
+            "Counters are not allowed inside tuples",
+            type);
+        yield type;
+      }
+      case TypeName.VectorOf vector -> {
+        VectorType type =
+            new VectorType(resolve(vector.element(), keyspace, true), vector.dimensions());
+        refuseIf(type.dimension() <= 0, "Vectors may only have positive dimensions", type);
+        refuseIf(
+            type.element() == NativeType.COUNTER, "Counters are not allowed inside vectors", type);
+        yield type;
+      }
+    };
+  }
+
+  private static CqlType element(
+      TypeName name, TypeName collection, Keyspace keyspace, boolean frozen) {
+    CqlType type = resolve(name, keyspace, frozen);
+    if (type.isMultiCell()) {
+      throw CqlException.invalid(
+          "Non-frozen %s are not allowed inside collections: %s; write frozen<%s>"
+              .formatted(type instanceof UserType ? "UDTs" : "collections", collection, name));
+    }
+    if (type == NativeType.COUNTER) {
+      throw CqlException.invalid("Counters are not allowed inside collections: " + collection);
+    }
+    return type;
+  }
+
+  private static UserType userType(QualifiedName name, Keyspace keyspace, boolean frozen) {
+    if (name.keyspace() != null && !name.keyspace().equals(keyspace.name())) {
+      throw CqlException.invalid(
+          "Statement on keyspace %s cannot refer to a user type in keyspace %s; create %s in both"
+              .formatted(keyspace.name(), name.keyspace(), name.name()));
+    }
+    return UserTypes.lookUp(keyspace.types(), keyspace.name(), name.name(), frozen);
+  }
+
+  /** Old schemas name native types by their classes in Cassandra. */
+  private static NativeType custom(TypeName.Custom name) {
+    NativeType type = NativeType.ofClass(name.className());
+    if (type == null) {
+      throw CqlException.unsupported("The custom type " + name);
+    }
+    return type;
+  }
+
+  private static void refuseIf(boolean broken, String rule, CqlType type) {
+    if (broken) {
+      throw CqlException.invalid(rule + ": " + type.cqlName());
+    }
+  }
+}
