@@ -27,6 +27,15 @@ public final class BigEndian {
     return (long) LONG.get(bytes, at);
   }
 
+  /** Reads a two's complement number of one to eight bytes. */
+  public static long getSigned(byte[] bytes, int at, int length) {
+    long value = bytes[at];
+    for (int i = 1; i < length; i++) {
+      value = (value << Byte.SIZE) | (bytes[at + i] & 0xFF);
+    }
+    return value;
+  }
+
   public static void putShort(byte[] bytes, int at, int value) {
     SHORT.set(bytes, at, (short) value);
   }

@@ -3,10 +3,13 @@ package io.millrace.protocol.wire;
 import io.millrace.protocol.types.Murmur3;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a result or the markers of a statement, encoded once. Immutable; any thread may
- * call.
+ * The columns of a result or the markers of a statement. Any thread may call.
+ *
+ * <p>Most unprepared statements send theirs once and never need its id, so the first use encodes
+ * straight into the reply, and only a second use or a call for the id keeps the bytes.
  *
  * <pre>
  * [string] keyspace, [string] table, if all columns share them; then for each column:
@@ -19,9 +22,10 @@ public final class ResultMetadata {
 
   private final List<ColumnSpec> columns;
   private final boolean oneTable;
-  private final byte[] specs;
-  private final byte[] specsBeforeVersion5;
-  private final byte[] id = new byte[Long.BYTES];
+
+  // Threads may race to set these, harmlessly: all compute the same, and Encoded is immutable.
+  private boolean written;
+  private @Nullable Encoded encoded;
 
   /** How much a Rows result says of its columns. */
   public enum Form {
@@ -35,15 +39,12 @@ public final class ResultMetadata {
   public ResultMetadata(List<ColumnSpec> columns) {
     this.columns = List.copyOf(columns);
     boolean shared = !columns.isEmpty();
-    for (ColumnSpec column : columns) {
-      shared &=
-          column.keyspace().equals(columns.getFirst().keyspace())
-              && column.table().equals(columns.getFirst().table());
+    for (int i = 1; shared && i < columns.size(); i++) {
+      shared =
+          columns.get(i).keyspace().equals(columns.getFirst().keyspace())
+              && columns.get(i).table().equals(columns.getFirst().table());
     }
     oneTable = shared;
-    specs = encode(5);
-    specsBeforeVersion5 = encode(4);
-    BigEndian.putLong(id, 0, Murmur3.token(specs));
   }
 
   public List<ColumnSpec> columns() {
@@ -56,11 +57,11 @@ public final class ResultMetadata {
 
   /** The result metadata id: a hash of the columns, and so the same on every node. */
   public byte[] id() {
-    return id.clone();
+    return encoded().id.clone();
   }
 
   public boolean hasId(byte[] bytes, int offset, int length) {
-    return Arrays.equals(id, 0, id.length, bytes, offset, offset + length);
+    return Arrays.equals(encoded().id, 0, Long.BYTES, bytes, offset, offset + length);
   }
 
   boolean isOfOneTable() {
@@ -68,17 +69,31 @@ public final class ResultMetadata {
   }
 
   void writeId(WireWriter out) {
-    out.writeShortBytes(id);
+    out.writeShortBytes(encoded().id);
   }
 
   void writeSpecs(WireWriter out, int version) {
-    out.writeRaw(version >= 5 ? specs : specsBeforeVersion5);
+    if (written) {
+      out.writeRaw(version >= 5 ? encoded().specs : encoded().specsBeforeVersion5);
+    } else {
+      written = true;
+      encode(out, version);
+    }
   }
 
-  private byte[] encode(int version) {
-    WireWriter out = new WireWriter();
-    for (ColumnSpec column : columns) {
-      if (!oneTable || out.length() == 0) {
+  private Encoded encoded() {
+    Encoded known = encoded;
+    if (known == null) {
+      known = new Encoded();
+      encoded = known;
+    }
+    return known;
+  }
+
+  private WireWriter encode(WireWriter out, int version) {
+    for (int i = 0; i < columns.size(); i++) {
+      ColumnSpec column = columns.get(i);
+      if (!oneTable || i == 0) {
         out.writeString(column.keyspace());
         out.writeString(column.table());
       }
@@ -86,6 +101,16 @@ public final class ResultMetadata {
       out.writeStringCutToFit(column.name());
       column.type().writeOption(out, version);
     }
-    return out.toByteArray();
+    return out;
+  }
+
+  private final class Encoded {
+    final byte[] specs = encode(new WireWriter(), 5).toByteArray();
+    final byte[] specsBeforeVersion5 = encode(new WireWriter(), 4).toByteArray();
+    final byte[] id = new byte[Long.BYTES];
+
+    Encoded() {
+      BigEndian.putLong(id, 0, Murmur3.token(specs));
+    }
   }
 }

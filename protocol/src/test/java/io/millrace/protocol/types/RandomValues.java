@@ -9,7 +9,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** Seeded types and valid values, drawn from small alphabets so that ties and edges are common. */
-final class RandomValues {
+public final class RandomValues {
   private static final byte[] EDGES = {0, 0, 1, 2, 0x7F, (byte) 0x80, (byte) 0xFE, -1, -1};
   private static final double[] REALS = {
     0.0, -0.0, 1, -1, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY
@@ -18,11 +18,11 @@ final class RandomValues {
 
   private final Random random;
 
-  RandomValues(long seed) {
+  public RandomValues(long seed) {
     random = new Random(seed);
   }
 
-  CqlType type(int depth) {
+  public CqlType type(int depth) {
     return switch (depth == 0 ? 0 : random.nextInt(7)) {
       case 0 -> List.of(NativeType.values()).get(random.nextInt(NativeType.values().length));
       case 1 -> new ListType(type(depth - 1), true);
@@ -38,7 +38,7 @@ final class RandomValues {
     };
   }
 
-  byte[] value(CqlType type) {
+  public byte[] value(CqlType type) {
     boolean canBeEmpty =
         type instanceof NativeType simple
             && switch (simple) {
