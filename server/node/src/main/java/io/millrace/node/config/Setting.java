@@ -90,7 +90,10 @@ public enum Setting {
 
   private final String key;
   private final String defaultText;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Every form is a record of constants.
   private final Form form;
+
   private final String meaning;
 
   Setting(String key, String defaultText, Form form, String meaning) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -50,11 +51,15 @@ final class SettingsFile {
       throw new SettingsException("The settings file " + file + " does not exist");
     } catch (IOException e) {
       throw new SettingsException("The settings file " + file + " cannot be read: " + e);
+    } catch (MarkedYAMLException e) {
+      throw new SettingsException(
+          "%s:%d: not valid YAML: %s"
+              .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem()));
     } catch (YAMLException e) {
       throw new SettingsException(
           e.getCause() instanceof CharacterCodingException
               ? file + " is not in UTF-8; save it again in that encoding"
-              : file + " is not valid YAML: " + e.getMessage().strip());
+              : file + " is not valid YAML: " + e.getMessage());
     }
     return List.copyOf(settings.lines.values());
   }
