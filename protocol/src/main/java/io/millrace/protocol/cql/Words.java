@@ -17,6 +17,9 @@ final class Words {
   /** Up to this length a key cannot overflow, so equal keys mean equal words. */
   private static final int EXACT_LENGTH = 12;
 
+  /** Set in every other key, and in no exact one. */
+  private static final long INEXACT = Long.MIN_VALUE;
+
   private static final int MAX_CACHED_LENGTH = 64;
   private static final int SLOT_BITS = 11;
 
@@ -27,16 +30,11 @@ final class Words {
 
   /** Returns the unquoted word in {@code [from, to)}, whose key the lexer has computed. */
   Word unquoted(long key, byte[] source, int from, int to) {
-    Word word = slots[slot(key)];
-    int length = to - from;
-    if (word != null
-        && word.key == key
-        && length <= EXACT_LENGTH
-        && word.text.length() == length
-        && word.token != Token.QUOTED_NAME) {
-      return word;
+    if (to - from > EXACT_LENGTH) {
+      return find(key | INEXACT, source, from, to, false);
     }
-    return find(key, source, from, to, false);
+    Word word = slots[slot(key)];
+    return word != null && word.key == key ? word : find(key, source, from, to, false);
   }
 
   /** Returns the name whose exact UTF-8 is in {@code [from, to)}. */
@@ -45,7 +43,7 @@ final class Words {
     for (int i = from; i < to; i++) {
       key = key * 257 + source[i];
     }
-    return find(key, source, from, to, true);
+    return find(key | INEXACT, source, from, to, true);
   }
 
   private Word find(long key, byte[] source, int from, int to, boolean quoted) {

@@ -20,6 +20,9 @@ public final class Literals {
   private static final int UUID_LENGTH = 36;
   private static final int DIGITS_THAT_FIT_A_LONG = 18;
 
+  /** Each byte's value as a hex digit, or -1. */
+  private static final byte[] HEX_VALUES = hexValues();
+
   private Literals() {}
 
   /** Whether a constant of this kind can stand for a value of this type. */
@@ -126,14 +129,22 @@ public final class Literals {
   private static boolean appendHex(byte[] text, int offset, int digits, WireWriter out) {
     int to = out.extend(digits / 2);
     byte[] target = out.array();
-    for (int at = offset; at < offset + digits; at += 2) {
-      if (!HexFormat.isHexDigit(text[at]) || !HexFormat.isHexDigit(text[at + 1])) {
-        return false;
-      }
-      target[to++] =
-          (byte) ((HexFormat.fromHexDigit(text[at]) << 4) | HexFormat.fromHexDigit(text[at + 1]));
+    int all = 0;
+    for (int i = 0; i < digits / 2; i++) {
+      int at = offset + 2 * i;
+      int value = (HEX_VALUES[text[at] & 0xFF] << 4) | HEX_VALUES[text[at + 1] & 0xFF];
+      target[to + i] = (byte) value;
+      all |= value;
     }
-    return true;
+    return all >= 0;
+  }
+
+  private static byte[] hexValues() {
+    byte[] values = new byte[256];
+    for (int c = 0; c < values.length; c++) {
+      values[c] = (byte) (HexFormat.isHexDigit(c) ? HexFormat.fromHexDigit(c) : -1);
+    }
+    return values;
   }
 
   private static void appendOther(NativeType type, String text, WireWriter out) {

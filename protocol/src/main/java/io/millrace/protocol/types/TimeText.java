@@ -9,7 +9,10 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Month;
+import java.time.Year;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -21,6 +24,8 @@ import java.util.regex.Pattern;
 /** Reads timestamps, dates and times, each written out or as the number that the wire carries. */
 final class TimeText {
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
+  private static final String USUAL_SHAPE = "9999-99-99 99:99:99.999";
+  private static final int SECONDS_END = USUAL_SHAPE.indexOf('.');
   private static final long NANOSECONDS_PER_DAY = 86_400_000_000_000L;
 
   private static final DateTimeFormatter TIME =
@@ -61,6 +66,9 @@ final class TimeText {
       return System.currentTimeMillis();
     }
     try {
+      if (isUsual(text)) {
+        return usualTimestamp(text);
+      }
       if (INTEGER.matcher(text).matches()) {
         return Long.parseLong(text);
       }
@@ -73,6 +81,40 @@ final class TimeText {
     } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
       throw CqlException.invalid("Unable to parse a date/time from '" + text + "'");
     }
+  }
+
+  /**
+   * Whether this is the form that programs write, in UTC to the second or the millisecond. Reading
+   * it by position is many times quicker than the formatter.
+   */
+  private static boolean isUsual(String text) {
+    int last = text.length() - 1;
+    boolean usual = (last == SECONDS_END || last == USUAL_SHAPE.length()) && text.endsWith("Z");
+    for (int i = 0; usual && i < last; i++) {
+      char c = text.charAt(i);
+      char wanted = USUAL_SHAPE.charAt(i);
+      usual = wanted == '9' ? c >= '0' && c <= '9' : c == wanted || (wanted == ' ' && c == 'T');
+    }
+    // The formatter forgives hour 24 and a day past the month's end, so it must see those.
+    return usual
+        && number(text, 11, 13) < 24
+        && number(text, 8, 10)
+            <= Month.of(number(text, 5, 7)).length(Year.isLeap(number(text, 0, 4)));
+  }
+
+  private static long usualTimestamp(String text) {
+    LocalDate date = LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
+    LocalTime time = LocalTime.of(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19));
+    return 1000 * date.toEpochSecond(time, ZoneOffset.UTC)
+        + number(text, SECONDS_END + 1, text.length() - 1);
+  }
+
+  private static int number(String digits, int from, int to) {
+    int value = 0;
+    for (int i = from; i < to; i++) {
+      value = 10 * value + digits.charAt(i) - '0';
+    }
+    return value;
   }
 
   /** Days, unsigned, with the epoch at 2^31. */
