@@ -23,8 +23,9 @@ public interface DiskFile {
   CompletableFuture<Long> size();
 
   /**
-   * Grows the file to at least this size, with zeros, and reserves the space where the file system
-   * can. Writes inside a file's size run in parallel, where those that extend it take turns.
+   * Reserves space by growing the file to at least this size, with zeros; or does nothing, where
+   * the system has no way to. Writes inside a file's size run in parallel, where those that extend
+   * it take turns.
    */
   CompletableFuture<Void> preallocate(long bytes);
 

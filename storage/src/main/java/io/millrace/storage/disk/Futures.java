@@ -13,9 +13,12 @@ public final class Futures {
   /** Runs the clean-up when the work has ended either way, and then ends as the work did. */
   public static <T> CompletableFuture<T> andFinally(
       CompletableFuture<T> work, Supplier<CompletableFuture<?>> cleanUp) {
-    return work.handle((_, _) -> cleanUp.get())
-        .thenCompose(cleaning -> cleaning.handle((_, _) -> work))
-        .thenCompose(ended -> ended);
+    return ended(work).thenCompose(_ -> ended(cleanUp.get())).thenCompose(_ -> work);
+  }
+
+  /** Completes when the work has succeeded or failed. */
+  public static CompletableFuture<Void> ended(CompletableFuture<?> work) {
+    return work.handle((_, _) -> null);
   }
 
   /** Opens a file for some work, and closes it afterwards. */

@@ -19,8 +19,8 @@ import org.slf4j.LoggerFactory;
  * One shard's log: it makes records durable in batches, and says so in the order of their appends.
  *
  * <p>One batch is in flight while the next one fills. A batch is written only after the one before
- * it has ended, and a segment takes nothing more after a failed write; {@link Replay} relies on
- * both. Each record has a position, and positions only rise, also across restarts.
+ * it has ended, which {@link Replay} relies on. Each record has a position, and positions only
+ * rise, also across restarts.
  *
  * <p>Only the shard's thread may call.
  */
@@ -216,7 +216,9 @@ public final class CommitLog {
 
   private void written(@Nullable DiskException error) {
     if (error != null) {
-      requireNonNull(supply).abandon();
+      if (!error.isFull()) {
+        requireNonNull(supply).abandon();
+      }
       fail(error);
       return;
     }
@@ -248,7 +250,7 @@ public final class CommitLog {
     fail(cause);
   }
 
-  /** The next append tries a new segment, so the log recovers as soon as the disk does. */
+  /** The next append tries again, so the log recovers as soon as the disk does. */
   private void fail(Throwable cause) {
     String advice =
         DiskException.is(cause, DiskException.Kind.FULL)

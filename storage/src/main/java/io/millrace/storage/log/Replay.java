@@ -50,6 +50,7 @@ public final class Replay {
   private long offset;
   private long lastBatch;
   private long end;
+  private long salt;
   private boolean sealed = true;
 
   /** Everything below it has been delivered, released or reported. */
@@ -99,7 +100,7 @@ public final class Replay {
         .thenApply(
             _ ->
                 new Replayed(
-                    lastBatch, end, sealed, Map.copyOf(segmentBytes), List.copyOf(faults)));
+                    lastBatch, end, salt, sealed, Map.copyOf(segmentBytes), List.copyOf(faults)));
   }
 
   private CompletableFuture<Void> read(SegmentName segment) {
@@ -132,6 +133,7 @@ public final class Replay {
         int size = Batch.size(Batch.length(batch));
         if (size <= bytes - at && Batch.isWhole(window, batch)) {
           deliver(batch, position);
+          salt = segment.salt();
           step = size;
         } else if (size > bytes - at && more) {
           if (size > window.capacity()) {

@@ -46,6 +46,7 @@ final class SegmentFiles {
   /** Takes over the files that exist, and gives a position beyond them and beyond the floor. */
   CompletableFuture<Long> open(Replayed replayed, long floor) {
     return disk.createDirectories(directory)
+        .thenCompose(_ -> disk.syncDirectory(directory))
         .thenCompose(_ -> SegmentName.list(disk, directory))
         .thenCompose(
             names -> {
@@ -55,7 +56,8 @@ final class SegmentFiles {
                 retained.add(
                     new Retained(name, replayed.segmentBytes().getOrDefault(name.sequence(), 0)));
                 last = Math.max(last, name.sequence());
-                if (name.sequence() == SegmentName.sequenceOf(replayed.lastBatch())) {
+                if (name.sequence() == SegmentName.sequenceOf(replayed.end())
+                    && name.salt() == replayed.salt()) {
                   ready = rewrite(name, replayed.lastBatch(), replayed.end());
                 }
               }
@@ -85,7 +87,7 @@ final class SegmentFiles {
                             _ -> FutureRequest.write(file, offset, buffer.address(), bytes))));
   }
 
-  /** Makes the next segment, of at least this size. Its name is durable. */
+  /** Makes the next segment, of at least this size, under a durable name. One at a time. */
   CompletableFuture<Segment> prepare(int bytes) {
     SegmentName name = new SegmentName(nextSequence++, salts.nextLong());
     Path path = name.in(directory);
@@ -104,7 +106,9 @@ final class SegmentFiles {
         .whenComplete(
             (_, failure) -> {
               if (failure != null) {
-                chore(opened.thenCompose(DiskFile::close).exceptionally(_ -> null));
+                // It holds no batch, and a disk that fails for days must not use up the numbers.
+                nextSequence--;
+                chore(Futures.ended(opened.thenCompose(DiskFile::close)));
                 delete(name);
                 if (old != null) {
                   delete(old);

@@ -2,6 +2,7 @@ package io.millrace.storage.log;
 
 import io.millrace.stages.Scheduler;
 import io.millrace.storage.disk.DiskException;
+import io.millrace.storage.disk.Futures;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,7 @@ final class SegmentSupply {
                 });
   }
 
-  /** Leaves the segment after a failed write, when what it holds from there on is unknown. */
+  /** Leaves a segment in which a write has failed: the medium may be bad there. */
   void abandon() {
     retireCurrent();
     backOff();
@@ -109,15 +110,14 @@ final class SegmentSupply {
   }
 
   CompletableFuture<?> close() {
-    return preparing
-        .handle(
-            (_, _) -> {
+    return Futures.ended(preparing)
+        .thenCompose(
+            _ -> {
               retireCurrent();
               if (next != null) {
                 files.retire(next);
               }
               return files.settled();
-            })
-        .thenCompose(settled -> settled);
+            });
   }
 }

@@ -54,8 +54,7 @@ public final class ManifestFile {
     byte[] bytes = ManifestFormat.encode(manifest);
     Path draft = directory.resolve(NAME + ".new");
     lastWrite =
-        lastWrite
-            .exceptionally(_ -> null)
+        Futures.ended(lastWrite)
             // A crash can bring back the draft's name for the file that is now the manifest.
             .thenCompose(_ -> disk.delete(draft))
             .thenCompose(

@@ -1,0 +1,113 @@
+package io.millrace.storage.disk;
+
+import io.millrace.stages.Scheduler;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * A {@link Disk} on the machine's file system, from {@link Disks#open}. Everything but reads,
+ * writes and syncs is a blocking call on a helper thread.
+ */
+public abstract sealed class SystemDisk implements Disk, AutoCloseable
+    permits ThreadDisk, UringDisk {
+  final Admission admission = new Admission();
+  final Helpers helpers;
+
+  SystemDisk(Scheduler scheduler) {
+    helpers = new Helpers(scheduler, "disk", 3);
+  }
+
+  /** The kind of disk, as the settings spell it. */
+  public abstract String name();
+
+  /** Called on a helper thread. */
+  abstract DiskFile openFile(Path file, Mode mode) throws IOException;
+
+  @Override
+  public final CompletableFuture<DiskFile> open(Path file, Mode mode) {
+    return helpers.call("open", file, () -> openFile(file, mode));
+  }
+
+  @Override
+  public final CompletableFuture<List<String>> list(Path directory) {
+    return helpers.call(
+        "list",
+        directory,
+        () -> {
+          try (Stream<Path> paths = Files.list(directory)) {
+            return paths.map(path -> String.valueOf(path.getFileName())).sorted().toList();
+          }
+        });
+  }
+
+  @Override
+  public final CompletableFuture<Void> rename(Path from, Path to) {
+    return helpers.run("rename", from, () -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  @Override
+  public final CompletableFuture<Void> link(Path existing, Path link) {
+    return helpers.run("link", link, () -> Files.createLink(link, existing));
+  }
+
+  @Override
+  public final CompletableFuture<Void> delete(Path path) {
+    return helpers.run("delete", path, () -> Files.deleteIfExists(path));
+  }
+
+  @Override
+  public final CompletableFuture<Void> createDirectories(Path directory) {
+    return helpers.run("create", directory, () -> createDurably(directory.toAbsolutePath()));
+  }
+
+  @Override
+  public final CompletableFuture<Void> syncDirectory(Path directory) {
+    return helpers.run("sync", directory, () -> sync(directory));
+  }
+
+  @Override
+  public final CompletableFuture<Long> freeBytes(Path directory) {
+    return helpers.call("measure", directory, () -> Files.getFileStore(directory).getUsableSpace());
+  }
+
+  @Override
+  public final DiskCounters counters() {
+    return admission.counters;
+  }
+
+  /** One that exists is synced too: its maker may be another shard, or may have been killed. */
+  private static void createDurably(Path directory) throws IOException {
+    Path parent = directory.getParent();
+    if (parent == null) {
+      return;
+    }
+    if (!Files.isDirectory(directory)) {
+      createDurably(parent);
+      Files.createDirectories(
+          directory,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      sync(parent);
+    } else if (Files.isReadable(parent) && Files.isWritable(parent)) {
+      sync(parent);
+    }
+  }
+
+  private static void sync(Path directory) throws IOException {
+    try (FileChannel channel = FileChannel.open(directory)) {
+      channel.force(true);
+    }
+  }
+
+  /** Ends the helper threads, once the shard has stopped. Any other thread may call. */
+  @Override
+  public void close() {
+    helpers.close();
+  }
+}
