@@ -12,7 +12,7 @@ public sealed interface CatalogCommand
   /** Gives the next catalog, or throws the {@code CqlException} that the client should get. */
   Outcome apply(Catalog catalog);
 
-  /** Stands for a statement whose IF EXISTS had already failed when it was planned. */
+  /** Stands for a statement whose IF [NOT] EXISTS had already failed when it was planned. */
   record Nothing() implements CatalogCommand {
     @Override
     public Outcome apply(Catalog catalog) {

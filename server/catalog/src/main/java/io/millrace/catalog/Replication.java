@@ -19,19 +19,23 @@ public record Replication(Strategy strategy, Map<String, Integer> factors) {
 
   /** The ways to place replicas. */
   public enum Strategy {
-    SIMPLE("org.apache.cassandra.locator.SimpleStrategy"),
-    NETWORK_TOPOLOGY("org.apache.cassandra.locator.NetworkTopologyStrategy"),
-    LOCAL("org.apache.cassandra.locator.LocalStrategy");
+    SIMPLE("SimpleStrategy"),
+    NETWORK_TOPOLOGY("NetworkTopologyStrategy"),
+    LOCAL("LocalStrategy");
 
-    private final String className;
+    private final String simpleName;
 
-    Strategy(String className) {
-      this.className = className;
+    Strategy(String simpleName) {
+      this.simpleName = simpleName;
     }
 
     /** The name that drivers know the strategy by. */
     public String className() {
-      return className;
+      return "org.apache.cassandra.locator." + simpleName;
+    }
+
+    public String simpleName() {
+      return simpleName;
     }
   }
 

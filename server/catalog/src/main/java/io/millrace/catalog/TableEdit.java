@@ -29,7 +29,7 @@ public sealed interface TableEdit {
           throw CqlException.invalid("Column with name '" + column.name() + "' already exists");
         }
         if (table.isCounter() != (column.type() == NativeType.COUNTER)) {
-          throw TableRules.mixedCounters(table, column);
+          throw CqlException.config(TableRules.mixedCounters(table, column));
         }
         DroppedColumn earlier = dropped.get(column.name());
         if (earlier != null) {
@@ -102,7 +102,7 @@ public sealed interface TableEdit {
     }
   }
 
-  /** Renames columns of the primary key, one after another. */
+  /** Renames columns of the primary key, to names that the table does not have. */
   record RenameColumns(List<Rename> renames, boolean ifExists) implements TableEdit {
     @Override
     public Optional<Table> apply(Table table, Keyspace keyspace) {
@@ -116,7 +116,8 @@ public sealed interface TableEdit {
         if (!column.isPrimaryKey()) {
           throw CqlException.invalid("Cannot rename non PRIMARY KEY column " + rename.from());
         }
-        if (live.putIfAbsent(rename.to(), column.withName(rename.to())) != null) {
+        if (table.column(rename.to()) != null
+            || live.putIfAbsent(rename.to(), column.withName(rename.to())) != null) {
           throw CqlException.invalid(
               "Cannot rename column %s to %s: a column of that name already exists in table '%s'"
                   .formatted(rename.from(), rename.to(), table));

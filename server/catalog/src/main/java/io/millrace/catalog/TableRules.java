@@ -37,10 +37,9 @@ final class TableRules {
     }
   }
 
-  static CqlException mixedCounters(Table table, Column column) {
-    return CqlException.invalid(
-        "Cannot mix counter and non counter columns in table %s: column '%s' needs another table"
-            .formatted(table, column.name()));
+  static String mixedCounters(Table table, Column column) {
+    return "Cannot mix counter and non counter columns in table %s: column '%s' needs another table"
+        .formatted(table, column.name());
   }
 
   private static void checkKeyColumn(Column column) {
@@ -71,7 +70,7 @@ final class TableRules {
               + column.name());
     }
     if (table.isCounter() && column.type() != NativeType.COUNTER) {
-      throw mixedCounters(table, column);
+      throw CqlException.invalid(mixedCounters(table, column));
     }
     if (column.type() instanceof UserType user
         && user.isMultiCell()

@@ -65,7 +65,9 @@ public sealed interface TypeCommand extends CatalogCommand {
       List<String> names = new ArrayList<>(type.fieldNames());
       List<CqlType> types = new ArrayList<>(type.fieldTypes());
       names.add(field);
-      types.add(fieldType);
+      // A field is one cell either way, but only the frozen spelling is allowed in such a column.
+      boolean mustFreeze = !UserTypes.isUnfrozenUserType(fieldType) && isUsedUnfrozen(parent, type);
+      types.add(mustFreeze ? fieldType.freeze() : fieldType);
       return put(catalog, new UserType(keyspace, name, names, types, false), Change.UPDATED);
     }
   }
@@ -178,6 +180,12 @@ public sealed interface TypeCommand extends CatalogCommand {
       throw CqlException.invalid(
           "A user type cannot contain non-frozen UDTs; put frozen<> around them");
     }
+  }
+
+  private static boolean isUsedUnfrozen(Keyspace keyspace, UserType definition) {
+    return keyspace.tables().values().stream()
+        .flatMap(table -> table.columns().stream())
+        .anyMatch(column -> column.type().equals(definition));
   }
 
   private static boolean anyUses(List<Column> columns, String typeName) {

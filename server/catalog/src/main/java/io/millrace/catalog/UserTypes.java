@@ -12,6 +12,7 @@ import io.millrace.protocol.types.UserType;
 import io.millrace.protocol.types.VectorType;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -86,7 +87,8 @@ public final class UserTypes {
           && longer.elements().subList(0, size).equals(shorter.elements());
     }
     if (!(reader instanceof NativeType simple)) {
-      return reader.equals(writer);
+      // Elements must also keep their order, which only text for ascii does.
+      return reader.equals(writer) || reader.equals(asciiAsText(writer));
     }
     return simple == writer
         || switch (simple) {
@@ -94,9 +96,19 @@ public final class UserTypes {
           case UUID -> writer == NativeType.TIMEUUID;
           case BIGINT -> writer == NativeType.TIMESTAMP;
           case TIMESTAMP -> writer == NativeType.BIGINT;
-          case BLOB -> !writer.isMultiCell() && writer.packedLength() < 0;
+          case BLOB -> writer instanceof NativeType && writer.packedLength() < 0;
           default -> false;
         };
+  }
+
+  private static CqlType asciiAsText(CqlType type) {
+    return switch (type) {
+      case ListType list -> new ListType(asciiAsText(list.element()), list.frozen());
+      case SetType set -> new SetType(asciiAsText(set.element()), set.frozen());
+      case MapType map ->
+          new MapType(asciiAsText(map.key()), asciiAsText(map.value()), map.frozen());
+      default -> type == NativeType.ASCII ? NativeType.TEXT : type;
+    };
   }
 
   static int depth(CqlType type) {

@@ -51,8 +51,10 @@ public final class CompactionOptions {
         maxRuns);
     normalized = new TreeMap<>(options);
     normalized.put("class", PACKAGE + simpleName);
-    normalized.putIfAbsent("min_threshold", Integer.toString(minThreshold));
-    normalized.putIfAbsent("max_threshold", Integer.toString(maxRuns));
+    if (!simpleName.equals("UnifiedCompactionStrategy")) {
+      normalized.putIfAbsent("min_threshold", Integer.toString(minThreshold));
+      normalized.putIfAbsent("max_threshold", Integer.toString(maxRuns));
+    }
 
     Grouping grouping =
         switch (simpleName) {

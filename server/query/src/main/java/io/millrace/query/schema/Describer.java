@@ -16,10 +16,13 @@ import io.millrace.protocol.wire.ColumnSpec;
 import io.millrace.query.system.NodeFacts;
 import io.millrace.query.system.SystemTables;
 import java.net.InetSocketAddress;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,6 +37,13 @@ import org.jspecify.annotations.Nullable;
 public final class Describer {
   /** The whole answer, in order. A row holds a wire value for each column. */
   public record Description(List<ColumnSpec> columns, List<byte[][]> rows) {}
+
+  private static final Comparator<String> ALPHABETICAL =
+      Comparator.comparing((String name) -> name.replace("\"", ""), String.CASE_INSENSITIVE_ORDER)
+          .thenComparing(Comparator.naturalOrder());
+  private static final Comparator<Element> BY_NAME =
+      Comparator.comparing(Element::keyspace, ALPHABETICAL)
+          .thenComparing(Element::name, ALPHABETICAL);
 
   private final Catalog catalog;
   private final @Nullable String currentKeyspace;
@@ -152,23 +162,39 @@ public final class Describer {
       values.add(
           catalog.ring().tokens().stream().collect(Collectors.toMap(String::valueOf, _ -> owners)));
     }
-    return encode(columns, Stream.of(values));
+    return encode(columns, List.of(values), row -> row);
   }
 
   private static Description list(Stream<Element> elements) {
     return encode(
         textColumns("keyspace_name", "type", "name"),
-        elements.map(each -> List.of(each.keyspace(), each.kind(), each.name())));
+        elements.sorted(BY_NAME).toList(),
+        each -> List.of(each.keyspace(), each.kind(), each.name()));
   }
 
   private static Description define(Stream<Element> elements) {
     return encode(
         textColumns("keyspace_name", "type", "name", "create_statement"),
-        elements.map(each -> List.of(each.keyspace(), each.kind(), each.name(), each.cql().get())));
+        elements.toList(),
+        each -> List.of(each.keyspace(), each.kind(), each.name(), each.cql().get()));
   }
 
-  private static Description encode(List<ColumnSpec> columns, Stream<List<Object>> rows) {
-    return new Description(columns, rows.map(values -> encodeRow(columns, values)).toList());
+  /** Rows are made when asked for, so that a page of a large schema costs only its own text. */
+  private static <T> Description encode(
+      List<ColumnSpec> columns, List<T> items, Function<T, List<Object>> values) {
+    return new Description(
+        columns,
+        new AbstractList<>() {
+          @Override
+          public byte[][] get(int index) {
+            return encodeRow(columns, values.apply(items.get(index)));
+          }
+
+          @Override
+          public int size() {
+            return items.size();
+          }
+        });
   }
 
   private static byte[][] encodeRow(List<ColumnSpec> columns, List<Object> values) {

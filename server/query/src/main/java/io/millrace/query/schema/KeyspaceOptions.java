@@ -18,45 +18,53 @@ record KeyspaceOptions(@Nullable Replication replication, @Nullable Boolean dura
   private static final String REPLICATION = "replication";
   private static final String DURABLE_WRITES = "durable_writes";
 
-  static KeyspaceOptions parse(Options options, String keyspace, String dataCenter) {
+  /** Reads the clause for a keyspace whose replication so far is {@code before}. */
+  static KeyspaceOptions parse(
+      Options options, String keyspace, @Nullable Replication before, String dataCenter) {
     OptionValues values = new OptionValues(options);
     List<String> given = values.names(List.of(REPLICATION, DURABLE_WRITES));
     return new KeyspaceOptions(
         given.contains(REPLICATION)
-            ? replication(values.map(REPLICATION), keyspace, dataCenter)
+            ? replication(values.map(REPLICATION), keyspace, before, dataCenter)
             : null,
         given.contains(DURABLE_WRITES) ? values.flag(DURABLE_WRITES) : null);
   }
 
   private static Replication replication(
-      Map<String, String> given, String keyspace, String dataCenter) {
+      Map<String, String> given, String keyspace, @Nullable Replication before, String dataCenter) {
     Map<String, String> rest = new TreeMap<>(given);
     Strategy strategy = strategy(rest.remove("class"));
     String key = strategy == Strategy.SIMPLE ? Replication.FACTOR : dataCenter;
-    // A data centre that is not named takes the general factor.
-    int general = factor(Objects.requireNonNullElse(rest.remove(Replication.FACTOR), "1"));
     String own = rest.remove(key);
+    int general = factor(Objects.requireNonNullElse(rest.remove(Replication.FACTOR), "1"));
     if (!rest.isEmpty()) {
       throw CqlException.config(
           "Unrecognized strategy option {%s} passed to %s for keyspace %s; it takes '%s'"
-              .formatted(String.join(", ", rest.keySet()), strategy.className(), keyspace, key));
+              .formatted(String.join(", ", rest.keySet()), strategy.simpleName(), keyspace, key));
     }
-    return new Replication(strategy, Map.of(key, own == null ? general : factor(own)));
+    // As in Cassandra, the general factor is only for data centres that have none yet.
+    int unnamed = before == null ? general : before.factors().getOrDefault(key, general);
+    int factor = own == null ? unnamed : factor(own);
+    if (factor == 0 && strategy == Strategy.NETWORK_TOPOLOGY) {
+      throw CqlException.config("At least one data centre must have a replication factor above 0");
+    }
+    return new Replication(strategy, Map.of(key, factor));
   }
 
   private static Strategy strategy(@Nullable String name) {
     if (name == null) {
       throw CqlException.config("Missing replication strategy class; write " + EXAMPLE);
     }
-    String className = name.contains(".") ? name : "org.apache.cassandra.locator." + name;
-    for (Strategy strategy : List.of(Strategy.SIMPLE, Strategy.NETWORK_TOPOLOGY)) {
-      if (strategy.className().equals(className)) {
+    String advice = "; use NetworkTopologyStrategy or SimpleStrategy";
+    for (Strategy strategy : Strategy.values()) {
+      if (name.equals(strategy.simpleName()) || name.equals(strategy.className())) {
+        if (strategy == Strategy.LOCAL) {
+          throw CqlException.invalid("LocalStrategy is only for the system's keyspaces" + advice);
+        }
         return strategy;
       }
     }
-    throw CqlException.config(
-        "Unable to find replication strategy class '%s'; use %s"
-            .formatted(name, "NetworkTopologyStrategy or SimpleStrategy"));
+    throw CqlException.config("Unable to find replication strategy class '" + name + "'" + advice);
   }
 
   private static int factor(String text) {

@@ -5,6 +5,7 @@ import io.millrace.protocol.CqlException;
 import io.millrace.protocol.cql.SchemaStatement;
 import io.millrace.query.system.SystemTables;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,20 +38,25 @@ final class Names {
   }
 
   static void checkKeyspace(String name) {
-    check("Keyspace", name, MAX_KEYSPACE_LENGTH);
+    if (SystemTables.isSystem(name)) {
+      throw CqlException.invalid(
+          "System keyspace '" + name + "' is not user-modifiable; choose another name");
+    }
+    check("Keyspace", name, MAX_KEYSPACE_LENGTH, CqlException::invalid);
   }
 
   static void checkTable(String name) {
-    check("Table", name, MAX_TABLE_LENGTH);
+    check("Table", name, MAX_TABLE_LENGTH, CqlException::config);
   }
 
   static List<Rename> renames(List<SchemaStatement.Rename> renames) {
     return renames.stream().map(each -> new Rename(each.from(), each.to())).toList();
   }
 
-  private static void check(String kind, String name, int maxLength) {
+  private static void check(
+      String kind, String name, int maxLength, Function<String, CqlException> error) {
     if (name.length() > maxLength || !WORD.matcher(name).matches()) {
-      throw CqlException.invalid(
+      throw error.apply(
           "%s name must be 1 to %d letters, digits and underscores (got \"%s\")"
               .formatted(kind, maxLength, name));
     }

@@ -4,6 +4,7 @@ import io.millrace.catalog.Catalog;
 import io.millrace.catalog.CatalogCommand;
 import io.millrace.catalog.Keyspace;
 import io.millrace.catalog.KeyspaceCommand;
+import io.millrace.catalog.Replication;
 import io.millrace.catalog.TableCommand;
 import io.millrace.catalog.TypeCommand;
 import io.millrace.protocol.CqlException;
@@ -55,7 +56,7 @@ public final class SchemaPlanner {
       long nowMicros) {
     return switch (statement) {
       case CreateKeyspace create -> createKeyspace(create);
-      case AlterKeyspace alter -> alterKeyspace(alter);
+      case AlterKeyspace alter -> alterKeyspace(alter, catalog);
       case DropKeyspace drop ->
           new KeyspaceCommand.Drop(Names.changeable(drop.keyspace()), drop.ifExists());
       case CreateTable create ->
@@ -74,11 +75,11 @@ public final class SchemaPlanner {
   }
 
   private CatalogCommand createKeyspace(CreateKeyspace statement) {
-    String name = Names.changeable(statement.keyspace());
+    String name = statement.keyspace();
     Names.checkKeyspace(name);
-    KeyspaceOptions options = KeyspaceOptions.parse(statement.options(), name, dataCenter);
+    KeyspaceOptions options = KeyspaceOptions.parse(statement.options(), name, null, dataCenter);
     if (options.replication() == null) {
-      throw CqlException.config(
+      throw CqlException.invalid(
           "Missing mandatory option 'replication'; add " + KeyspaceOptions.EXAMPLE);
     }
     return new KeyspaceCommand.Create(
@@ -88,14 +89,21 @@ public final class SchemaPlanner {
         Objects.requireNonNullElse(options.durableWrites(), true));
   }
 
-  private CatalogCommand alterKeyspace(AlterKeyspace statement) {
+  private CatalogCommand alterKeyspace(AlterKeyspace statement, Catalog catalog) {
     String name = Names.changeable(statement.keyspace());
-    KeyspaceOptions options = KeyspaceOptions.parse(statement.options(), name, dataCenter);
+    if (statement.ifExists() && catalog.keyspace(name) == null) {
+      return new CatalogCommand.Nothing();
+    }
+    Replication before = catalog.existingKeyspace(name).replication();
+    KeyspaceOptions options = KeyspaceOptions.parse(statement.options(), name, before, dataCenter);
     return new KeyspaceCommand.Alter(
         name, statement.ifExists(), options.replication(), options.durableWrites());
   }
 
   private static CatalogCommand createType(CreateType statement, Keyspace keyspace) {
+    if (statement.ifNotExists() && keyspace.type(statement.type().name()) != null) {
+      return new CatalogCommand.Nothing();
+    }
     List<FieldDefinition> fields = statement.fields();
     UserType type =
         new UserType(

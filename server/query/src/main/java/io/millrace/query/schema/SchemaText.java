@@ -14,8 +14,11 @@ import io.millrace.protocol.types.UserType;
 import io.millrace.query.system.SystemTables;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Writes the statements that recreate keyspaces, types and tables, laid out as Cassandra's are. */
 final class SchemaText {
@@ -26,10 +29,12 @@ final class SchemaText {
   static String of(Keyspace keyspace) {
     String name = identifier(keyspace.name());
     if (SystemTables.isVirtual(keyspace.name())) {
-      return virtual("keyspace", name, "// VIRTUAL KEYSPACE " + name + ';');
+      return virtual("keyspace", name, "VIRTUAL KEYSPACE " + name + ';');
     }
+    Map<String, String> replication = new LinkedHashMap<>(keyspace.replication().asMap());
+    replication.put("class", keyspace.replication().strategy().simpleName());
     return "CREATE KEYSPACE %s WITH replication = %s  AND durable_writes = %s;"
-        .formatted(name, map(keyspace.replication().asMap()), keyspace.durableWrites());
+        .formatted(name, map(replication), keyspace.durableWrites());
   }
 
   static String of(UserType type) {
@@ -44,7 +49,7 @@ final class SchemaText {
   /** With {@code internals}, the statements also restore the table's id and its dropped columns. */
   static String of(Table table, boolean internals) {
     String name = identifier(table.keyspace()) + '.' + identifier(table.name());
-    List<DroppedColumn> dropped = internals ? table.droppedColumns() : List.of();
+    List<DroppedColumn> dropped = internals ? restorableDrops(table) : List.of();
     String head = "TABLE " + name + ' ' + block(definitions(table, dropped)) + " WITH ";
     if (SystemTables.isVirtual(table.keyspace())) {
       String comment = option(table.options(), TableOption.COMMENT);
@@ -64,17 +69,27 @@ final class SchemaText {
     return text.toString();
   }
 
+  /** A column of the key that was renamed to a dropped column's name stands in that drop's way. */
+  private static List<DroppedColumn> restorableDrops(Table table) {
+    return table.droppedColumns().stream()
+        .filter(
+            each -> {
+              Column live = table.column(each.column().name());
+              return live == null || !live.isPrimaryKey();
+            })
+        .toList();
+  }
+
   private static List<String> definitions(Table table, List<DroppedColumn> dropped) {
     List<String> lines = new ArrayList<>();
+    Set<String> droppedNames =
+        dropped.stream().map(each -> each.column().name()).collect(Collectors.toSet());
     // As in SELECT *, except that the columns of one cell come before those of many.
     table.columns().stream()
+        .filter(column -> !droppedNames.contains(column.name()))
         .sorted(Comparator.comparing(Column::kind).thenComparing(each -> each.type().isMultiCell()))
         .forEach(column -> lines.add(definition(column)));
-    for (DroppedColumn each : dropped) {
-      if (table.column(each.column().name()) == null) {
-        lines.add(definition(each.column()));
-      }
-    }
+    dropped.forEach(each -> lines.add(definition(each.column())));
     List<Column> key = table.partitionKey();
     if (key.size() == 1 && table.clustering().isEmpty()) {
       lines.set(0, lines.getFirst() + " PRIMARY KEY");

@@ -30,6 +30,9 @@ final class TablePlanner {
 
   static CatalogCommand create(CreateTable statement, Keyspace keyspace) {
     String name = statement.table().name();
+    if (statement.ifNotExists() && keyspace.table(name) != null) {
+      return new CatalogCommand.Nothing();
+    }
     Names.checkTable(name);
     if (statement.compactStorage()) {
       throw CqlException.unsupported("COMPACT STORAGE");
