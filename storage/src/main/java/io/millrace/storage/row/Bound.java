@@ -25,6 +25,12 @@ public final class Bound {
     return Integer.toUnsignedLong(Memory.getInt(side(entry, after) + Long.BYTES));
   }
 
+  /** Changes one side in place. */
+  public static void set(long entry, boolean after, long timestamp, long deletedAtSeconds) {
+    Memory.putLong(side(entry, after), timestamp);
+    Memory.putInt(side(entry, after) + Long.BYTES, (int) deletedAtSeconds);
+  }
+
   private static long side(long entry, boolean after) {
     return Entry.body(entry) + (after ? DELETION_BYTES : 0);
   }

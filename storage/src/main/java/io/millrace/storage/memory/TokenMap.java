@@ -1,0 +1,160 @@
+package io.millrace.storage.memory;
+
+import io.millrace.stages.Memory;
+import java.util.Arrays;
+
+/**
+ * Maps 64-bit tokens to addresses, with one hash probe for a look-up and token order on demand.
+ *
+ * <p>A small directory on the heap cuts the tokens into ranges, each with a {@link HashPage}. A
+ * full page splits at its median, whatever the spread of tokens, and a page is sorted only when a
+ * scan reaches it. So no step ever works on more than one page.
+ */
+public final class TokenMap implements AutoCloseable {
+  private static final int SAMPLE = 15;
+  private static final int CACHE_LINE = 64;
+
+  /** Set in a page's count while its order is valid. */
+  private static final int SORTED = 1 << 30;
+
+  private final ChunkPool pool;
+  private final PageDirectory directory = new PageDirectory();
+  private final long[] sample = new long[SAMPLE];
+
+  /** The first is 0 until something is put. */
+  private long[] pages = new long[1];
+
+  private int[] counts = new int[1];
+  private long size;
+
+  public TokenMap(ChunkPool pool) {
+    this.pool = pool;
+  }
+
+  /** The token's value, or 0. */
+  public long get(long token) {
+    return size == 0 ? 0 : HashPage.value(HashPage.probe(pages[directory.find(token)], token));
+  }
+
+  /** Loads what a probe will need. The caller must keep the result, or the loads are dropped. */
+  public long touch(long token) {
+    if (size == 0) {
+      return 0;
+    }
+    long home = HashPage.home(pages[directory.find(token)], token);
+    return Memory.getLong(home) + Memory.getLong(home + CACHE_LINE - HashPage.SLOT_BYTES);
+  }
+
+  /**
+   * Returns the address of the token's value, adding the token if it is new. That value is then 0,
+   * and the caller must store a positive one before the next call.
+   */
+  public long claim(long token) {
+    if (pages[0] == 0) {
+      pages[0] = HashPage.create(pool);
+    }
+    int page = directory.find(token);
+    long slot = HashPage.probe(pages[page], token);
+    if (HashPage.value(slot) == 0) {
+      if (count(page) == HashPage.MAX_TOKENS) {
+        split(page);
+        page = directory.find(token);
+        slot = HashPage.probe(pages[page], token);
+      }
+      Memory.putLong(slot, token);
+      counts[page] = count(page) + 1;
+      size++;
+    }
+    return slot + HashPage.VALUE;
+  }
+
+  /** Removes a token that is present. */
+  public void remove(long token) {
+    int page = directory.find(token);
+    HashPage.remove(pages[page], HashPage.probe(pages[page], token));
+    counts[page] = count(page) - 1;
+    size--;
+    int left = Math.min(page, pageCount() - 2);
+    if (left >= 0 && count(left) + count(left + 1) < HashPage.MAX_TOKENS / 2) {
+      join(left);
+    }
+  }
+
+  private void split(int page) {
+    long full = pages[page];
+    long limit = HashPage.sampleMedian(full, sample);
+    int later = pageCount() - page;
+    if (pageCount() == pages.length) {
+      pages = Arrays.copyOf(pages, 2 * pages.length);
+      counts = Arrays.copyOf(counts, pages.length);
+    }
+    System.arraycopy(pages, page, pages, page + 1, later);
+    System.arraycopy(counts, page, counts, page + 1, later);
+    directory.split(page, limit);
+    pages[page] = HashPage.create(pool);
+    pages[page + 1] = HashPage.create(pool);
+    counts[page] = HashPage.distribute(full, limit, pages[page], pages[page + 1]);
+    counts[page + 1] = HashPage.MAX_TOKENS - counts[page];
+    pool.release(full);
+  }
+
+  private void join(int page) {
+    int moved = HashPage.distribute(pages[page + 1], Long.MAX_VALUE, pages[page], pages[page]);
+    counts[page] = count(page) + moved;
+    pool.release(pages[page + 1]);
+    directory.join(page);
+    int later = pageCount() - page - 1;
+    System.arraycopy(pages, page + 2, pages, page + 1, later);
+    System.arraycopy(counts, page + 2, counts, page + 1, later);
+  }
+
+  public long bytes() {
+    return pages[0] == 0 ? 0 : (long) pageCount() * ChunkPool.CHUNK_BYTES;
+  }
+
+  /** Pages are numbered in token order, until the next change. */
+  public int pageCount() {
+    return directory.count();
+  }
+
+  public int pageOf(long token) {
+    return directory.find(token);
+  }
+
+  /** Lets {@link #tokenAt} and {@link #valueAt} read the page, and returns how much it holds. */
+  public int sort(int page, PageSorter sorter) {
+    if (counts[page] != 0 && (counts[page] & SORTED) == 0) {
+      sorter.sort(pages[page]);
+      counts[page] |= SORTED;
+    }
+    return count(page);
+  }
+
+  public long tokenAt(int page, int rank) {
+    return HashPage.token(slotAt(pages[page], rank));
+  }
+
+  public long valueAt(int page, int rank) {
+    return HashPage.value(slotAt(pages[page], rank));
+  }
+
+  private static long slotAt(long page, int rank) {
+    return HashPage.slot(
+        page, Memory.getUnsignedShort(page + HashPage.ORDER + (long) rank * Short.BYTES));
+  }
+
+  private int count(int page) {
+    return counts[page] & ~SORTED;
+  }
+
+  @Override
+  public void close() {
+    if (pages[0] != 0) {
+      for (int page = 0; page < pageCount(); page++) {
+        pool.release(pages[page]);
+      }
+    }
+    pages[0] = 0;
+    size = 0;
+  }
+}
