@@ -173,6 +173,10 @@ public enum NativeType implements CqlType {
     };
   }
 
+  int optionId() {
+    return optionId;
+  }
+
   String className() {
     return className;
   }

@@ -1,0 +1,169 @@
+package io.millrace.cli.stress;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.cli.stress.Profile.Step;
+import io.millrace.protocol.cql.Term;
+import io.millrace.protocol.wire.Envelope;
+import io.millrace.protocol.wire.Opcode;
+import io.millrace.protocol.wire.WireWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes the requests of one step as EXECUTE, QUERY or BATCH. For one thread. */
+final class RequestWriter {
+  private static final int VALUES = 0x01;
+  private static final int SKIP_METADATA = 0x02;
+  private static final int PAGE_SIZE = 0x04;
+  private static final int PAGING_STATE = 0x08;
+  private static final int SERIAL_CONSISTENCY = 0x10;
+
+  /** Markers, and the strings, names and comments whose insides only look like them. */
+  private static final Pattern MARKER =
+      Pattern.compile(
+          "'[^']*'|\"[^\"]*\"|\\$\\$.*?\\$\\$|(?:--|//)[^\\n]*|/\\*.*?\\*/"
+              + "|(?<plain>\\?)|:\\s*(?:(?<name>[a-zA-Z]\\w*)|\"(?<quoted>(?:[^\"]|\"\")*)\")",
+          Pattern.DOTALL);
+
+  private final Step step;
+  private final Population population;
+  private final RequestOptions options;
+  private final byte[] id;
+  private final Binding[] bindings;
+  private final byte[][] textBetweenMarkers;
+  private final boolean read;
+  private final TextForm literals = TextForm.cql();
+  private final WireWriter value = new WireWriter();
+
+  RequestWriter(Step step, Workload workload) {
+    this.step = step;
+    population = workload.profile.population();
+    options = workload.options;
+    id = workload.prepared(step).id;
+    bindings = Binding.of(step, workload);
+    textBetweenMarkers = options.unprepared ? split(step.cql()) : new byte[0][];
+    read = step.isRead();
+  }
+
+  /** Appends the request for the page after {@code previous}, or for the first. */
+  void write(Request request, @Nullable Reply previous, WireWriter out) {
+    int start;
+    if (step.batch() > 0) {
+      start = Connection.begin(out, request.stream, Opcode.BATCH);
+      writeBatch(request, out);
+    } else {
+      start =
+          Connection.begin(out, request.stream, options.unprepared ? Opcode.QUERY : Opcode.EXECUTE);
+      writeSingle(request, previous, out);
+    }
+    if (!read) {
+      out.writeShort(options.serialConsistency.code());
+    }
+    Envelope.end(out, start);
+  }
+
+  private void writeSingle(Request request, @Nullable Reply previous, WireWriter out) {
+    writeStatement(request.partition, request.row, request.chance, out);
+    out.writeShort(options.consistency.code());
+    int flags = read ? PAGE_SIZE | (previous == null ? 0 : PAGING_STATE) : SERIAL_CONSISTENCY;
+    if (options.unprepared) {
+      out.writeByte(flags);
+    } else {
+      out.writeByte(flags | VALUES | (read ? SKIP_METADATA : 0));
+      writeValues(request.partition, request.row, request.chance, out);
+    }
+    if (read) {
+      out.writeInt(step.pageSize());
+    }
+    if (previous != null) {
+      out.writeBytes(previous.body.array(), previous.pagingStateAt, previous.pagingStateLength);
+    }
+  }
+
+  private void writeBatch(Request request, WireWriter out) {
+    out.writeByte(
+        switch (step.batchType()) {
+          case LOGGED -> 0;
+          case UNLOGGED -> 1;
+          case COUNTER -> 2;
+        });
+    out.writeShort(step.batch());
+    boolean overRows = step.batchOver() == Profile.BatchOver.ROWS;
+    for (int i = 0; i < step.batch(); i++) {
+      long partition = population.partitionAfter(request.partition, overRows ? 0 : i);
+      long row = population.rowAfter(partition, request.row, overRows ? i : 0);
+      long chance = request.chance + i * Hash.STEP;
+      out.writeByte(options.unprepared ? 0 : 1);
+      writeStatement(partition, row, chance, out);
+      if (options.unprepared) {
+        out.writeShort(0);
+      } else {
+        writeValues(partition, row, chance, out);
+      }
+    }
+    out.writeShort(options.consistency.code());
+    out.writeByte(SERIAL_CONSISTENCY);
+  }
+
+  private void writeStatement(long partition, long row, long chance, WireWriter out) {
+    if (!options.unprepared) {
+      out.writeShortBytes(id);
+      return;
+    }
+    int start = out.beginBytes();
+    for (int i = 0; i < bindings.length; i++) {
+      out.writeRaw(textBetweenMarkers[i]);
+      value.clear();
+      bindings[i].source().write(partition, row, chance, value);
+      int literal = out.length();
+      literals.write(bindings[i].type(), value.array(), 0, value.length(), out);
+      if (bindings[i].isInList()) {
+        out.array()[literal] = '(';
+        out.array()[out.length() - 1] = ')';
+      }
+    }
+    out.writeRaw(textBetweenMarkers[bindings.length]);
+    out.endBytes(start);
+  }
+
+  private void writeValues(long partition, long row, long chance, WireWriter out) {
+    out.writeShort(bindings.length);
+    for (Binding binding : bindings) {
+      int start = out.beginBytes();
+      binding.source().write(partition, row, chance, out);
+      out.endBytes(start);
+    }
+  }
+
+  private static byte[][] split(Profile.Cql cql) {
+    List<byte[]> pieces = new ArrayList<>();
+    Matcher found = MARKER.matcher(cql.text());
+    int from = 0;
+    for (Term.Marker marker : cql.parsed().markers()) {
+      do {
+        if (!found.find()) {
+          throw new StressException(
+              "cannot find the marker " + marker + " to put a value in its place");
+        }
+      } while (!is(marker, found));
+      // A space keeps a value from joining the word or sign before it.
+      String before = cql.text().substring(from, found.start());
+      pieces.add(
+          (before.endsWith(" ") || before.endsWith("(") ? before : before + " ").getBytes(UTF_8));
+      from = found.end();
+    }
+    pieces.add(cql.text().substring(from).getBytes(UTF_8));
+    return pieces.toArray(byte[][]::new);
+  }
+
+  private static boolean is(Term.Marker marker, Matcher found) {
+    String name = marker.name();
+    return name == null
+        ? found.group("plain") != null
+        : name.equalsIgnoreCase(found.group("name"))
+            || name.replace("\"", "\"\"").equals(found.group("quoted"));
+  }
+}

@@ -1,0 +1,130 @@
+package io.millrace.cli.stress;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.protocol.Consistency;
+import io.millrace.protocol.wire.Envelope;
+import io.millrace.protocol.wire.Opcode;
+import io.millrace.protocol.wire.WireWriter;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections to the servers, and makes the calls that come before the load, one by one. */
+final class Servers implements AutoCloseable {
+  record Login(String user, String password) {}
+
+  private final List<InetSocketAddress> addresses;
+  private final @Nullable Login login;
+  private final Duration timeout;
+  private final List<Connection> connections = new ArrayList<>();
+  private final Reply reply = new Reply();
+
+  Servers(List<InetSocketAddress> addresses, @Nullable Login login, Duration timeout) {
+    this.addresses = addresses;
+    this.login = login;
+    this.timeout = timeout;
+  }
+
+  /** Opens connections to each server in turn. They last until this object closes. */
+  List<Connection> connect(int count) throws IOException {
+    int first = connections.size();
+    for (int i = 0; i < count; i++) {
+      Connection connection = new Connection(addresses.get(i % addresses.size()), timeout);
+      connections.add(connection);
+      start(connection);
+    }
+    return List.copyOf(connections.subList(first, first + count));
+  }
+
+  /** Runs a statement whose result, if it has one, is small and is all text. */
+  List<List<String>> query(Connection connection, String cql) {
+    call(
+        connection,
+        Opcode.QUERY,
+        out -> {
+          out.writeLongString(cql);
+          out.writeShort(Consistency.ONE.code());
+          out.writeByte(0);
+        });
+    List<List<String>> rows = new ArrayList<>();
+    for (int left = reply.beginRows(); left > 0; left--) {
+      rows.add(Stream.generate(this::readText).limit(reply.columns).toList());
+    }
+    return rows;
+  }
+
+  Reply.Prepared prepare(Connection connection, String cql) {
+    call(connection, Opcode.PREPARE, out -> out.writeLongString(cql));
+    return reply.readPrepared();
+  }
+
+  /** Waits until the servers behind these connections all have the same schema. */
+  void awaitAgreement(List<Connection> controls) {
+    long startNs = System.nanoTime();
+    String cql = "SELECT schema_version FROM system.local";
+    while (controls.stream().map(each -> query(each, cql)).distinct().count() > 1) {
+      if (System.nanoTime() - startNs > timeout.toNanos()) {
+        throw new StressException("The servers do not agree on the schema; are they one cluster?");
+      }
+      LockSupport.parkNanos(50_000_000);
+    }
+  }
+
+  private String readText() {
+    byte[] value = reply.body.readBytes();
+    return value == null ? "" : new String(value, UTF_8);
+  }
+
+  private void start(Connection connection) {
+    call(
+        connection,
+        Opcode.STARTUP,
+        out ->
+            out.writeStringMap(Map.of("CQL_VERSION", "3.0.0", "DRIVER_NAME", "millrace stress")));
+    if (reply.is(Opcode.AUTHENTICATE)) {
+      if (login == null) {
+        throw new StressException(connection + " asks for a login: give --user and --password");
+      }
+      byte[] token = ('\0' + login.user() + '\0' + login.password()).getBytes(UTF_8);
+      call(connection, Opcode.AUTH_RESPONSE, out -> out.writeBytes(token));
+    }
+  }
+
+  private void call(Connection connection, Opcode opcode, Consumer<WireWriter> body) {
+    int start = Connection.begin(connection.out, 0, opcode);
+    body.accept(connection.out);
+    Envelope.end(connection.out, start);
+    try (Selector selector = Selector.open()) {
+      SelectionKey key = connection.register(selector);
+      while (!connection.next(reply)) {
+        connection.flush(key);
+        if (selector.select(ready -> {}, Math.max(1, timeout.toMillis())) == 0) {
+          throw new IOException("no answer within " + timeout.toMillis() + " ms");
+        }
+        connection.receive();
+      }
+    } catch (IOException e) {
+      throw new StressException(connection + ": " + e.getMessage());
+    }
+    if (reply.is(Opcode.ERROR)) {
+      throw new StressException(connection + " refused: " + reply.readError());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Connection connection : connections) {
+      connection.close();
+    }
+  }
+}
