@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -158,7 +159,7 @@ public final class Replay {
       if (!salvage) {
         throw new StorageException(
             fault
-                + ". Acknowledged writes are lost there. Restore the file, or start once with"
+                + ". It held acknowledged writes. Restore the file, or start once with"
                 + " --set storage.salvage=true to keep the rest of the log.");
       }
       faults.add(fault);
@@ -166,17 +167,32 @@ public final class Replay {
     }
   }
 
+  /** The loss ends where a header says, and may begin in an earlier segment. */
   private String describeLoss(long upTo) {
     long sequence = SegmentName.sequenceOf(upTo);
-    int start = SegmentName.offsetOf(Math.max(accounted, SegmentName.startOf(sequence)));
+    long start = SegmentName.startOf(sequence);
+    int first = SegmentName.offsetOf(Math.max(accounted, start));
+    String loss =
+        find(sequence)
+            .map(
+                file ->
+                    "Commit log %s is damaged at offset %d, up to offset %d"
+                        .formatted(file, first, SegmentName.offsetOf(upTo)))
+            .orElse("Commit log segment %08x is missing from %s".formatted(sequence, directory));
+    return find(SegmentName.sequenceOf(accounted))
+        .filter(_ -> accounted < start)
+        .map(
+            file ->
+                "%s, and anything between offset %d of %s and there is lost too"
+                    .formatted(loss, SegmentName.offsetOf(accounted), file))
+        .orElse(loss);
+  }
+
+  private Optional<Path> find(long sequence) {
     return segments.stream()
         .filter(segment -> segment.sequence() == sequence)
-        .map(
-            segment ->
-                "Commit log %s is damaged at offset %d, up to offset %d"
-                    .formatted(segment.in(directory), start, SegmentName.offsetOf(upTo)))
         .findFirst()
-        .orElse("Commit log segment %08x is missing from %s".formatted(sequence, directory));
+        .map(segment -> segment.in(directory));
   }
 
   private void deliver(long batch, long position) {

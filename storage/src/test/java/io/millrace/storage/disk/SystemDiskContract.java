@@ -1,6 +1,7 @@
 package io.millrace.storage.disk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.storage.disk.Disk.Mode;
 import java.io.IOException;
@@ -33,6 +34,14 @@ abstract class SystemDiskContract extends DiskContract {
   @EnabledOnOs(OS.LINUX)
   void readsFromAFileSystemThatRefusesDirectIo() throws IOException {
     assertThat(read("/proc/version", 0, 1)).isEqualTo(Files.readAllBytes(Path.of("/proc/version")));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void recognisesAFullDevice() {
+    assertThatThrownBy(() -> write("/dev/full", Mode.SYNCHRONOUS, 1))
+        .isInstanceOfSatisfying(DiskException.class, e -> assertThat(e.isFull()).isTrue())
+        .hasMessage("Could not write at offset 0 of /dev/full: No space left on device");
   }
 
   @Test
