@@ -15,7 +15,7 @@ public final class Prefetch {
   private Prefetch() {}
 
   public static long start(long address) {
-    return Memory.getByte(address)
+    return (long) Memory.getByte(address)
         + Memory.getByte(address + CACHE_LINE)
         + Memory.getByte(address + BYTES - 1);
   }
