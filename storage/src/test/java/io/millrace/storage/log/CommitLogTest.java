@@ -73,7 +73,7 @@ class CommitLogTest {
         }
       }
       assertThat(log.shard.disk.counters().writtenBytes() - warmBytes).isEqualTo(300 * 16_384);
-      assertThat(files.usedBytes()).isLessThanOrEqualTo(5 * SETTINGS.segmentBytes());
+      assertThat(files.usedBytes()).isLessThanOrEqualTo(5L * SETTINGS.segmentBytes());
 
       long mark = log.log.position();
       IntStream.range(0, 40).forEach(id -> log.commit(id, 16_000));
