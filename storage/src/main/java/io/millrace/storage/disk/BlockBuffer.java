@@ -34,6 +34,11 @@ public final class BlockBuffer implements AutoCloseable {
     allocator.freePages(oldAddress, oldCapacity);
   }
 
+  /** The whole buffer, for libraries that take one. */
+  public ByteBuffer view() {
+    return view.clear();
+  }
+
   /** The CRC32C of a range within this buffer. */
   public int checksum(long from, int length) {
     int start = (int) (from - address);
