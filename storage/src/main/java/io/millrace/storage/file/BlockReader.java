@@ -129,7 +129,7 @@ final class BlockReader {
     long stored = source.address(section.offset);
     if (Block.storedLength(stored) != section.storedLength
         || !Block.isIntact(source.buffer(), stored, section.offset, file().salt)) {
-      throw SortedFile.damage(file().path(), section.offset, "an index block fails its checksum");
+      throw file().damageAt(section.offset, "an index block fails its checksum");
     }
     return stored;
   }
@@ -164,7 +164,7 @@ final class BlockReader {
     int storedLength = Block.storedLength(source.address(target));
     if (storedLength <= Block.HEADER
         || storedLength > Math.min(from.stats().maxBlockBytes(), from.dataEnd() - target)) {
-      throw SortedFile.damage(from.path(), target, "a block has an impossible length");
+      throw from.damageAt(target, "a block has an impossible length");
     }
     if (!source.covers(from, target, storedLength)) {
       source = loader().fetch(from, target, storedLength, direction);
@@ -175,7 +175,7 @@ final class BlockReader {
     long stored = source.address(target);
     if (Block.storedLength(stored) != storedLength
         || !Block.isIntact(source.buffer(), stored, target, from.salt)) {
-      throw SortedFile.damage(from.path(), target, "a block fails its checksum");
+      throw from.damageAt(target, "a block fails its checksum");
     }
     adopt(source, stored);
     if (cache != null) {

@@ -82,8 +82,7 @@ final class Extent extends DiskRequest {
     if (error != null) {
       failure = new StorageException(requireNonNull(error.getMessage()), error);
     } else if (bytes < end - start) {
-      failure =
-          SortedFile.damage(requireNonNull(source).path(), start + bytes, "the file is cut short");
+      failure = requireNonNull(source).damageAt(start + bytes, "the file is cut short");
     }
     loader.arrived(this);
   }

@@ -27,6 +27,7 @@ public final class SortedFile {
   private final long root;
   private final int rootLength;
   private int references = 1;
+  private boolean damaged;
   private CompletableFuture<Void> unlinked = CompletableFuture.completedFuture(null);
 
   SortedFile(
@@ -104,6 +105,11 @@ public final class SortedFile {
     return !inStripes(stats.minStripe()) || !inStripes(stats.maxStripe());
   }
 
+  /** Whether a read has met damage in it. Its other blocks are still served. */
+  public boolean isDamaged() {
+    return damaged;
+  }
+
   public void retain() {
     references++;
   }
@@ -153,6 +159,11 @@ public final class SortedFile {
   /** No data block starts at or after this offset. */
   long dataEnd() {
     return sections[sections.length - 1].offset;
+  }
+
+  StorageException damageAt(long offset, String what) {
+    damaged = true;
+    return damage(path(), offset, what);
   }
 
   static StorageException damage(Path path, long offset, String what) {

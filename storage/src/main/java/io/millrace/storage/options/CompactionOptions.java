@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 public final class CompactionOptions {
   private static final String PACKAGE = "org.apache.cassandra.db.compaction.";
   private static final long MIB = 1 << 20;
-  private static final long DEFAULT_FILE_BYTES = 256 * MIB;
+  private static final long DEFAULT_FILE_BYTES = 128 * MIB;
 
   private final Map<String, String> normalized;
   private final OptionReader reader;
