@@ -10,7 +10,7 @@ import org.agrona.UnsafeApi;
  *
  * <p>Any thread may call: a request that visits another shard can grow its buffers there.
  */
-public final class Allocator {
+public class Allocator {
   /** The alignment that direct I/O needs of addresses, offsets and lengths. */
   public static final int PAGE = 4096;
 

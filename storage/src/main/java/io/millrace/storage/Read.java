@@ -11,7 +11,7 @@ import io.millrace.stages.NativeBuffer;
 public final class Read implements AutoCloseable {
   private static final int KEPT_BYTES = 1024;
 
-  final Visitor visitor;
+  private final Visitor visitor;
   private final Slices slices;
   private final NativeBuffer key;
   private final NativeBuffer afterEntry;
@@ -49,6 +49,17 @@ public final class Read implements AutoCloseable {
     this.lastToken = lastToken;
     key.reset(KEPT_BYTES);
     afterEntry.reset(KEPT_BYTES);
+  }
+
+  public Visitor visitor() {
+    return visitor;
+  }
+
+  /** Moves a scan on to a token, whose key the caller then appends, if it has one. */
+  public void moveTo(long token) {
+    this.token = token;
+    key.clear();
+    afterEntry.clear();
   }
 
   public int table() {

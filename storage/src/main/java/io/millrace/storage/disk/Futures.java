@@ -2,6 +2,8 @@ package io.millrace.storage.disk;
 
 import io.millrace.stages.Allocator;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -35,6 +37,23 @@ public final class Futures {
     return CompletableFuture.completedFuture(buffer)
         .thenCompose(work)
         .whenComplete((_, _) -> buffer.close());
+  }
+
+  /** Starts work on every item at once, and ends when all of it has, failing if any part did. */
+  public static <T> CompletableFuture<Void> all(
+      Collection<T> items, Function<T, CompletableFuture<?>> work) {
+    return CompletableFuture.allOf(
+        List.copyOf(items).stream().map(work).toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Works on one item after another, and stops at a failure. */
+  public static <T> CompletableFuture<Void> each(
+      Collection<T> items, Function<T, CompletableFuture<?>> work) {
+    CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
+    for (T item : items) {
+      done = done.thenCompose(_ -> work.apply(item).thenRun(() -> {}));
+    }
+    return done;
   }
 
   /** Repeats a step until it gives false. Unlike recursion, this builds no chain of futures. */

@@ -4,6 +4,7 @@ import io.millrace.storage.TableSettings;
 import io.millrace.storage.disk.DiskException;
 import io.millrace.storage.merge.Cursor;
 import io.millrace.storage.merge.Step;
+import io.millrace.storage.row.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -41,6 +42,7 @@ public final class WriteJob {
   private long run;
   private int filesStarted;
   private long finishedBytes;
+  private long consumedBytes;
 
   private boolean inPartition;
   private boolean partitionStarted;
@@ -74,6 +76,11 @@ public final class WriteJob {
 
   public long bytesWritten() {
     return finishedBytes + (writer == null || finishingFile ? 0 : writer.bytes());
+  }
+
+  /** The size of the entries taken from the source so far, before compression. */
+  public long consumedBytes() {
+    return consumedBytes;
   }
 
   public boolean isRunnable() {
@@ -160,6 +167,7 @@ public final class WriteJob {
   }
 
   private void add(long entry) {
+    consumedBytes += Entry.length(entry);
     FileWriter current = writer == null ? startFile() : writer;
     if (partitionStarted) {
       current.add(source, entry);

@@ -1,0 +1,133 @@
+package io.millrace.storage;
+
+import io.millrace.stages.Allocator;
+import io.millrace.stages.Scheduler;
+import io.millrace.storage.disk.Disk;
+import io.millrace.storage.engine.Engine;
+import io.millrace.storage.engine.OfflineCheck;
+import io.millrace.storage.engine.Reader;
+import io.millrace.storage.engine.Startup;
+import io.millrace.storage.engine.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One shard's tables: durable, ordered maps from partitions to entries.
+ *
+ * <p>Any thread may call the methods that return a future, which completes on the shard's thread,
+ * and {@link #counters}. Only the shard's thread may call the others. No callback runs inside the
+ * call that asked for it.
+ */
+public final class Store {
+  private final Engine engine;
+  private final Writer writer;
+  private final Reader reader;
+
+  /** Adds the store's stages to the scheduler. It takes requests once it is {@link #open}. */
+  public Store(Scheduler scheduler, Disk disk, Allocator allocator, StoreSettings settings) {
+    engine = new Engine(scheduler, disk, allocator, settings);
+    writer = engine.writer();
+    reader = engine.reader();
+  }
+
+  /**
+   * Recovers what is in a directory, and divides it anew if it was written by another number of
+   * shards. The schedulers must be turning. After a failure the stores must still be closed.
+   *
+   * @param tables all that exist: the data of any other table is deleted
+   */
+  public static CompletableFuture<Void> open(
+      Path directory, List<Store> shards, Map<Integer, TableSettings> tables) {
+    return Startup.run(directory, shards.stream().map(store -> store.engine).toList(), tables);
+  }
+
+  /** The longest mutation or batch. A longer one fails. */
+  public int maxWriteBytes() {
+    return writer.maxWriteBytes();
+  }
+
+  /** Whether a write or a batch can be taken now. If not, the time comes by itself. */
+  public boolean canWrite(int bytes) {
+    return writer.canWrite(bytes);
+  }
+
+  /** A write that fails is not visible, but may still be found in the log after a restart. */
+  public void write(Write write) {
+    writer.write(write);
+  }
+
+  /**
+   * Makes a batch durable without applying it. Its bytes are mutations for any shards, each after
+   * its length as an i32. Until it is released, a restart applies all of them.
+   *
+   * @return the handle for {@link #releaseBatch}
+   */
+  public long logBatch(Write batch) {
+    return writer.logBatch(batch);
+  }
+
+  /**
+   * Lets go of a batch whose parts are all durable. Until then it keeps the log from being
+   * recycled. A batch that could not be logged needs no release, and ignores one.
+   */
+  public void releaseBatch(long handle) {
+    writer.releaseBatch(handle);
+  }
+
+  public boolean canRead() {
+    return reader.canRead();
+  }
+
+  public void read(Read read) {
+    reader.read(read);
+  }
+
+  /** Creates and alters tables, and drops those that are not named. An id is never used again. */
+  public CompletableFuture<Void> setTables(Map<Integer, TableSettings> tables) {
+    return engine.call(() -> engine.lifecycle().setTables(tables));
+  }
+
+  /** Durably discards every write to the table that was acknowledged before the call. */
+  public CompletableFuture<Void> truncate(int table) {
+    return engine.call(() -> engine.lifecycle().truncate(table));
+  }
+
+  /** Moves what the table has in memory to files. */
+  public CompletableFuture<Void> flush(int table) {
+    return engine.call(() -> engine.lifecycle().flush(table));
+  }
+
+  /** Merges all of the table's files. */
+  public CompletableFuture<Void> compact(int table) {
+    return engine.call(() -> engine.lifecycle().compact(table));
+  }
+
+  /** Checks every checksum in the table's files, and gives the faults with file and offset. */
+  public CompletableFuture<List<String>> verify(int table) {
+    return engine.call(() -> engine.verify(table));
+  }
+
+  /**
+   * Checks the manifests, logs and files of a directory that no store has open, changing nothing.
+   * Blocks the calling thread.
+   */
+  public static List<String> verifyStopped(Path directory) {
+    return OfflineCheck.run(directory);
+  }
+
+  /** All zeros for a table that does not exist. */
+  public Estimate estimate(int table) {
+    return engine.estimate(table);
+  }
+
+  public StoreCounters counters() {
+    return engine.counters();
+  }
+
+  /** Finishes the requests it has, fails later ones, and frees all memory. It need not flush. */
+  public CompletableFuture<Void> close() {
+    return engine.close();
+  }
+}

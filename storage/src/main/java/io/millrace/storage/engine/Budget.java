@@ -1,0 +1,87 @@
+package io.millrace.storage.engine;
+
+import io.millrace.stages.Poller;
+import io.millrace.storage.StoreSettings;
+import io.millrace.storage.cache.Cache;
+import io.millrace.storage.disk.Disk;
+import io.millrace.storage.file.FileContext;
+import io.millrace.storage.log.LogSettings;
+import io.millrace.storage.memory.ChunkPool;
+import io.millrace.storage.memtable.Memtables;
+
+/**
+ * Divides a store's memory. Indexes, filters and buffers take what they need, up to a share;
+ * memtables may take two thirds of the rest; the cache has whatever is left at the moment.
+ */
+final class Budget implements Poller {
+  private static final double INDEX_SHARE = 0.45;
+
+  /** For the log's buffers and the scratch space of merges. */
+  private static final long FIXED_BYTES = 8 << 20;
+
+  /** A restart rebuilds the memtables from the log, so more would make it slow. */
+  private static final long MAX_MEMTABLE_BYTES = 576 << 20;
+
+  private static final long MAX_LOG_BYTES = 160 << 20;
+  private static final int LOG_SEGMENTS = 5;
+
+  private final StoreSettings settings;
+  private final ChunkPool pool;
+  private final Memtables memtables;
+  private final Cache cache;
+  private final FileContext files;
+  private long seenBytes = -1;
+  private long sharedBytes;
+
+  Budget(
+      StoreSettings settings, ChunkPool pool, Memtables memtables, Cache cache, FileContext files) {
+    this.settings = settings;
+    this.pool = pool;
+    this.memtables = memtables;
+    this.cache = cache;
+    this.files = files;
+    divide();
+  }
+
+  static long indexLimit(StoreSettings settings) {
+    return (long) (settings.memoryBytes() * INDEX_SHARE);
+  }
+
+  /** A memtable whose first write lies this far back in the log is flushed. */
+  static long logLimit(StoreSettings settings) {
+    return Math.min(settings.memoryBytes() / 2, MAX_LOG_BYTES);
+  }
+
+  /** Keeps for recycling what one flush releases, so that a steady load creates no segments. */
+  static LogSettings logSettings(StoreSettings settings) {
+    long limit = logLimit(settings);
+    return new LogSettings(Disk.alignUp((int) (limit / LOG_SEGMENTS)), 2 * limit);
+  }
+
+  long memtableLimit() {
+    return Math.min(sharedBytes * 2 / 3, MAX_MEMTABLE_BYTES);
+  }
+
+  @Override
+  public int poll() {
+    if (files.memoryBytes() + memtables.bytes() != seenBytes) {
+      divide();
+    }
+    if (cache.shrink()) {
+      return 1;
+    }
+    long idleBytes = pool.idleBytes();
+    long keptBytes = Math.max(0, sharedBytes - pool.usedBytes());
+    if (idleBytes > keptBytes) {
+      pool.trim(keptBytes);
+    }
+    return pool.idleBytes() < idleBytes ? 1 : 0;
+  }
+
+  private void divide() {
+    long total = settings.memoryBytes();
+    seenBytes = files.memoryBytes() + memtables.bytes();
+    sharedBytes = Math.max(total - files.memoryBytes() - FIXED_BYTES, total / 4);
+    cache.setLimit(settings.cache() ? Math.max(0, sharedBytes - memtables.bytes()) : 0);
+  }
+}

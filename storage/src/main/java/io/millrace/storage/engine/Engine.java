@@ -1,0 +1,178 @@
+package io.millrace.storage.engine;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.millrace.stages.Allocator;
+import io.millrace.stages.Scheduler;
+import io.millrace.storage.Estimate;
+import io.millrace.storage.StorageException;
+import io.millrace.storage.StoreCounters;
+import io.millrace.storage.StoreSettings;
+import io.millrace.storage.cache.BlockCache;
+import io.millrace.storage.cache.Cache;
+import io.millrace.storage.compaction.Compactor;
+import io.millrace.storage.disk.Disk;
+import io.millrace.storage.disk.Futures;
+import io.millrace.storage.file.FileContext;
+import io.millrace.storage.file.SortedFile;
+import io.millrace.storage.file.Verifier;
+import io.millrace.storage.memory.ChunkPool;
+import io.millrace.storage.memtable.Memtables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** The parts of one shard's store, wired together, and the order in which they start and stop. */
+public final class Engine {
+  final Scheduler scheduler;
+  final Disk disk;
+  final Allocator allocator;
+  final StoreSettings settings;
+  final Memtables memtables;
+  final Cache cache;
+  final FileContext files;
+  final Compactor compactor;
+  final Budget budget;
+  final Tables tables;
+  final Throttle throttle;
+  final Writer writer;
+  final Ledger ledger;
+  final Flusher flusher;
+  final Lifecycle lifecycle;
+
+  private final ChunkPool pool;
+  private final Reader reader;
+  private final StoreCounters counters;
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private State state = State.STARTING;
+
+  private enum State {
+    STARTING,
+    OPEN,
+    CLOSING
+  }
+
+  public Engine(Scheduler scheduler, Disk disk, Allocator allocator, StoreSettings settings) {
+    this.scheduler = scheduler;
+    this.disk = disk;
+    this.allocator = allocator;
+    this.settings = settings;
+    pool = new ChunkPool(allocator);
+    memtables = new Memtables(pool);
+    cache = new Cache(pool, 0);
+    BlockCache blocks = settings.cache() ? cache.blocks() : null;
+    files = new FileContext(scheduler, disk, allocator, blocks, Budget.indexLimit(settings));
+    compactor = new Compactor(files);
+    budget = new Budget(settings, pool, memtables, cache, files);
+    tables = new Tables(memtables, cache.partitions());
+    throttle = new Throttle(scheduler);
+    CachedReads cached =
+        new CachedReads(scheduler, allocator, cache.partitions(), settings.cache(), tables);
+    reader = new Reader(scheduler, allocator, files, tables, cached);
+    writer = new Writer(scheduler, disk, allocator, settings, tables, throttle);
+    ledger = new Ledger(scheduler, disk, allocator, tables, writer);
+    flusher = new Flusher(this);
+    lifecycle = new Lifecycle(this);
+    counters = new EngineCounters(this);
+    scheduler.addBackground(compactor);
+    scheduler.addFlusher(() -> state == State.CLOSING ? 0 : budget.poll());
+  }
+
+  static StorageException notOpen() {
+    return new StorageException("The node is starting or shutting down");
+  }
+
+  public Writer writer() {
+    return writer;
+  }
+
+  public Reader reader() {
+    return reader;
+  }
+
+  public Lifecycle lifecycle() {
+    return lifecycle;
+  }
+
+  public StoreCounters counters() {
+    return counters;
+  }
+
+  /** Starts work on the shard, if the store is open. Any thread may call. */
+  public <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> work) {
+    return onShard(() -> state == State.OPEN ? work.get() : failedFuture(notOpen()));
+  }
+
+  <T> CompletableFuture<T> onShard(Supplier<CompletableFuture<T>> work) {
+    return CompletableFuture.supplyAsync(work, scheduler).thenCompose(started -> started);
+  }
+
+  /** Recovery is over. */
+  void open() {
+    state = State.OPEN;
+    writer.open();
+    reader.open();
+    flusher.open();
+    lifecycle.open();
+  }
+
+  public Estimate estimate(int id) {
+    Table table = tables.find(id);
+    return table == null ? new Estimate(0, 0, 0) : table.estimate();
+  }
+
+  /** The files are held, so that a compaction meanwhile takes none of them away. */
+  public CompletableFuture<List<String>> verify(int id) {
+    List<SortedFile> held = tables.get(id).sortedFiles();
+    held.forEach(SortedFile::retain);
+    List<String> faults = new ArrayList<>();
+    return Futures.each(
+            held,
+            file ->
+                state == State.OPEN
+                    ? Verifier.verify(files, file).thenAccept(faults::addAll)
+                    : failedFuture(notOpen()))
+        .whenComplete((_, _) -> held.forEach(SortedFile::release))
+        .thenApply(_ -> faults);
+  }
+
+  /** Any thread may call, and more than once. */
+  public CompletableFuture<Void> close() {
+    if (closed.isDone()) {
+      return closed;
+    }
+    return onShard(
+        () -> {
+          if (state != State.CLOSING) {
+            state = State.CLOSING;
+            return stop().whenComplete((_, _) -> closed.complete(null));
+          }
+          return closed;
+        });
+  }
+
+  /** Each step is a task of its own, so that nothing is freed under the one that ended before. */
+  private CompletableFuture<Void> stop() {
+    return reader
+        .close()
+        .thenCompose(_ -> lifecycle.settled())
+        .thenComposeAsync(_ -> flusher.close(), scheduler)
+        .thenComposeAsync(_ -> compactor.close(), scheduler)
+        .thenComposeAsync(_ -> ledger.close(), scheduler)
+        .thenComposeAsync(_ -> writer.close(), scheduler)
+        .thenComposeAsync(
+            _ -> {
+              tables.all().forEach(table -> tables.clear(table).forEach(SortedFile::release));
+              return files.close();
+            },
+            scheduler)
+        .thenRunAsync(
+            () -> {
+              cache.close();
+              memtables.close();
+              pool.close();
+            },
+            scheduler);
+  }
+}

@@ -1,0 +1,139 @@
+package io.millrace.storage.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.millrace.storage.TableSettings;
+import io.millrace.storage.compaction.Compactable;
+import io.millrace.storage.disk.Futures;
+import io.millrace.storage.file.SortedFile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Creates, alters, truncates and drops tables, and keeps the compactor informed of them. */
+public final class Lifecycle {
+  private final Engine engine;
+  private final Map<Table, Compactable> compacting = new HashMap<>();
+
+  /** Changes that wait for compactions to stop take turns. */
+  private CompletableFuture<?> lastChange = completedFuture(true);
+
+  Lifecycle(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Starts compaction. Not before replay has ended: a purge must see all that is unflushed. */
+  void open() {
+    engine.tables.all().forEach(this::startCompacting);
+  }
+
+  public CompletableFuture<Void> setTables(Map<Integer, TableSettings> wanted) {
+    wanted.forEach(this::set);
+    List<Table> dropped =
+        engine.tables.all().stream().filter(table -> !wanted.containsKey(table.id)).toList();
+    return dropped.isEmpty()
+        ? completedFuture(null)
+        : inTurn(() -> Futures.all(dropped, this::drop));
+  }
+
+  private void set(int id, TableSettings settings) {
+    Table table = engine.tables.find(id);
+    if (table == null) {
+      startCompacting(engine.tables.add(id, settings));
+    } else if (!table.settings.equals(settings)) {
+      table.settings = settings;
+      filesChanged(table);
+    }
+  }
+
+  /**
+   * The caller has recorded the drop, and a restart ignores what it finds of an unknown table. So
+   * the files go before the manifest is saved, which frees a disk that is too full for that.
+   */
+  private CompletableFuture<Void> drop(Table table) {
+    return stopCompacting(table)
+        .thenRun(
+            () -> {
+              engine.flusher.cancel(table);
+              engine.tables.remove(table);
+              engine.tables.clear(table).forEach(SortedFile::delete);
+              engine.ledger.changed(List.of());
+            });
+  }
+
+  public CompletableFuture<Void> truncate(int id) {
+    return inTurn(
+        () -> {
+          Table table = engine.tables.get(id);
+          return engine
+              .writer
+              .batches()
+              .barrier()
+              .thenCompose(_ -> stopCompacting(table))
+              .thenCompose(_ -> discard(table));
+        });
+  }
+
+  private CompletableFuture<Void> discard(Table table) {
+    engine.flusher.cancel(table);
+    table.flushedPosition = engine.writer.appliedPosition();
+    engine.ledger.changed(engine.tables.clear(table));
+    startCompacting(table);
+    return engine.ledger.save();
+  }
+
+  public CompletableFuture<Void> flush(int id) {
+    return engine.flusher.flush(engine.tables.get(id)).thenCompose(_ -> engine.ledger.save());
+  }
+
+  /** A table that is being emptied has nothing left to compact. */
+  public CompletableFuture<Void> compact(int id) {
+    Table table = engine.tables.get(id);
+    Compactable compactable = compacting.get(table);
+    if (compactable == null) {
+      return completedFuture(null);
+    }
+    return engine
+        .compactor
+        .compact(compactable)
+        .exceptionallyCompose(
+            failure ->
+                compacting.get(table) == compactable
+                    ? failedFuture(Faults.explain("The table could not be compacted", failure))
+                    : completedFuture(null));
+  }
+
+  void filesChanged(Table table) {
+    Compactable compactable = compacting.get(table);
+    if (compactable != null) {
+      engine.compactor.changed(compactable);
+    }
+  }
+
+  private void startCompacting(Table table) {
+    Compactable compactable = new CompactedTable(table, engine.ledger);
+    compacting.put(table, compactable);
+    engine.compactor.add(compactable);
+  }
+
+  private CompletableFuture<Void> stopCompacting(Table table) {
+    Compactable compactable = compacting.remove(table);
+    return compactable == null ? completedFuture(null) : engine.compactor.remove(compactable);
+  }
+
+  private CompletableFuture<Void> inTurn(Supplier<CompletableFuture<Void>> change) {
+    // As a task, so that it never starts in the midst of a stage.
+    CompletableFuture<Void> changed =
+        lastChange.thenComposeAsync(_ -> change.get(), engine.scheduler);
+    lastChange = changed.handle((_, _) -> true);
+    return changed;
+  }
+
+  /** Completes when the changes that were asked for have ended. */
+  CompletableFuture<?> settled() {
+    return lastChange;
+  }
+}

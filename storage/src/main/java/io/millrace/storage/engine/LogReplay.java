@@ -1,0 +1,85 @@
+package io.millrace.storage.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.stages.Memory;
+import io.millrace.storage.Sharding;
+import io.millrace.storage.StorageException;
+import io.millrace.storage.log.CommitLog;
+import io.millrace.storage.log.Replay;
+import io.millrace.storage.manifest.Manifest;
+import io.millrace.storage.row.Mutation;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.agrona.collections.Long2LongHashMap;
+
+/** Applies to one shard the records of one log that are in no file yet. */
+final class LogReplay implements Replay.Handler {
+  private final Engine engine;
+  private final Manifest manifest;
+  private final int shard;
+  private final int shardCount;
+  private final boolean own;
+  private final Long2LongHashMap flushedPositions = new Long2LongHashMap(-1);
+  private final Map<Long, byte[]> batches = new LinkedHashMap<>();
+
+  /**
+   * Creates the replay of the log that a manifest belongs to.
+   *
+   * @param own false for a log of another generation, whose positions mean nothing to this shard
+   */
+  LogReplay(Engine engine, Manifest manifest, Layout layout, int shard, boolean own) {
+    this.engine = engine;
+    this.manifest = manifest;
+    this.shard = shard;
+    this.shardCount = layout.shardCount();
+    this.own = own;
+    manifest.tables().forEach((id, table) -> flushedPositions.put(id, table.flushedPosition()));
+  }
+
+  long start() {
+    return manifest.logStart();
+  }
+
+  /** The batches that no record has released, by position. */
+  Map<Long, byte[]> batches() {
+    return batches;
+  }
+
+  @Override
+  public void record(int type, long address, int length, long position) {
+    switch (type) {
+      case CommitLog.MUTATION -> {
+        if (position >= flushedPositions.get(Mutation.table(address))
+            && Sharding.shardOf(Mutation.token(address), shardCount) == shard) {
+          engine.tables.apply(address, length, own ? position : 0);
+        }
+      }
+      case Batches.BATCH -> batches.put(position, Memory.toArray(address, length));
+      case Batches.RELEASES -> {
+        for (int at = 0; at < length; at += Long.BYTES) {
+          batches.remove(Memory.getLong(address + at));
+        }
+      }
+      default ->
+          throw new StorageException(
+              "The commit log has a record of type %d, which this Millrace does not know"
+                  .formatted(type));
+    }
+    if (own) {
+      engine.writer.replayedUpTo(position + 1);
+    }
+  }
+
+  /**
+   * What fitted before the restart fits again, and so needs no room on the disk. Only fewer shards
+   * or less memory make a replay flush.
+   */
+  @Override
+  public CompletableFuture<Void> ready() {
+    return engine.memtables.bytes() > engine.budget.memtableLimit() * 5 / 4
+        ? engine.flusher.flushAll()
+        : completedFuture(null);
+  }
+}

@@ -1,0 +1,191 @@
+package io.millrace.storage.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.stages.Allocator;
+import io.millrace.stages.Scheduler;
+import io.millrace.stages.Stage;
+import io.millrace.storage.StorageException;
+import io.millrace.storage.StoreSettings;
+import io.millrace.storage.Write;
+import io.millrace.storage.disk.Disk;
+import io.millrace.storage.log.CommitLog;
+import io.millrace.storage.row.Mutation;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The write path: the stage "commit log" copies writes into the log, and once they are durable the
+ * stage "memtable apply" makes them visible, in the log's order, and acknowledges them.
+ */
+public final class Writer implements CommitLog.Listener {
+  private static final int CAPACITY = 4096;
+
+  private final Scheduler scheduler;
+  private final Tables tables;
+  private final Throttle throttle;
+  private final CommitLog log;
+  private final Batches batches;
+  private final Stage<Write> applying;
+  private final Stage<Write> logging;
+
+  /** The log positions of the writes in {@link #applying}, as a ring. */
+  private final long[] positions = new long[CAPACITY];
+
+  private int firstPosition;
+
+  /** Writes that were taken and not yet answered. Each has room reserved in both stages. */
+  private int inFlight;
+
+  private long replayedPosition;
+  private boolean open;
+  private @Nullable CompletableFuture<Void> drained;
+
+  Writer(
+      Scheduler scheduler,
+      Disk disk,
+      Allocator allocator,
+      StoreSettings settings,
+      Tables tables,
+      Throttle throttle) {
+    this.scheduler = scheduler;
+    this.tables = tables;
+    this.throttle = throttle;
+    this.log = new CommitLog(scheduler, disk, allocator, Budget.logSettings(settings), this);
+    this.batches = new Batches(scheduler, allocator, log);
+    this.applying = scheduler.addStage("memtable apply", CAPACITY, this::apply);
+    this.logging = scheduler.addStage("commit log", CAPACITY, this::append);
+  }
+
+  public int maxWriteBytes() {
+    return CommitLog.MAX_RECORD_BYTES;
+  }
+
+  public boolean canWrite(int bytes) {
+    return inFlight < CAPACITY
+        && !throttle.isHolding()
+        && (bytes > maxWriteBytes() || log.hasRoom(bytes));
+  }
+
+  public void write(Write write) {
+    inFlight++;
+    logging.add(write);
+  }
+
+  public long logBatch(Write batch) {
+    Batches.Batch logged = batches.begin(batch);
+    write(logged);
+    return logged.handle();
+  }
+
+  public void releaseBatch(long handle) {
+    batches.release(handle);
+  }
+
+  private int append(Stage<Write> stage, int count) {
+    for (int i = 0; i < count; i++) {
+      Write write = stage.peek(i);
+      StorageException refusal = refusal(write);
+      if (refusal != null) {
+        answer(write, refusal);
+      } else if (log.hasRoom(write.length())) {
+        log.append(write instanceof Batches.Batch ? Batches.BATCH : CommitLog.MUTATION, write);
+      } else {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  private @Nullable StorageException refusal(Write write) {
+    if (!open) {
+      return Engine.notOpen();
+    }
+    if (write.length() > maxWriteBytes()) {
+      return new StorageException(
+          "A write of %d bytes is over the limit of %d".formatted(write.length(), maxWriteBytes()));
+    }
+    return throttle.refusal();
+  }
+
+  @Override
+  public void committed(Write write, long position) {
+    if (write instanceof Batches.Batch batch) {
+      batch.committedAt(position);
+      answer(write, null);
+    } else if (write instanceof Batches.Releases) {
+      write.written(null);
+    } else {
+      positions[(firstPosition + applying.depth()) % CAPACITY] = position;
+      applying.add(write);
+    }
+  }
+
+  @Override
+  public void failed(Write write, StorageException failure) {
+    if (write instanceof Batches.Releases) {
+      write.written(failure);
+    } else {
+      answer(write, failure);
+    }
+  }
+
+  private int apply(Stage<Write> stage, int count) {
+    for (int i = 0; i < count; i++) {
+      tables.prefetch(stage.peek(i).address());
+    }
+    for (int i = 0; i < count; i++) {
+      Write write = stage.peek(i);
+      long mutation = write.address();
+      boolean applied = tables.apply(mutation, write.length(), positions[firstPosition]);
+      firstPosition = (firstPosition + 1) % CAPACITY;
+      answer(write, applied ? null : Tables.unknown(Mutation.table(mutation)));
+    }
+    return count;
+  }
+
+  private void answer(Write write, @Nullable StorageException failure) {
+    inFlight--;
+    write.written(failure);
+    if (inFlight == 0 && drained != null) {
+      CompletableFuture<Void> done = drained;
+      scheduler.execute(() -> done.complete(null));
+    }
+  }
+
+  /** Every mutation below this log position has been applied, and no other. */
+  long appliedPosition() {
+    if (applying.depth() > 0) {
+      return positions[firstPosition];
+    }
+    return Math.max(replayedPosition, log.position());
+  }
+
+  /** Moves the applied position while the log is being replayed. */
+  void replayedUpTo(long position) {
+    replayedPosition = position;
+  }
+
+  CommitLog log() {
+    return log;
+  }
+
+  Batches batches() {
+    return batches;
+  }
+
+  /** Starts to take writes. The log is open. */
+  void open() {
+    open = true;
+  }
+
+  /** Refuses what is not in the log yet, and finishes the rest. */
+  CompletableFuture<Void> close() {
+    open = false;
+    drained = inFlight == 0 ? completedFuture(null) : new CompletableFuture<>();
+    return drained
+        .thenCompose(_ -> batches.close())
+        .thenCompose(_ -> log.close())
+        .thenRun(batches::free);
+  }
+}

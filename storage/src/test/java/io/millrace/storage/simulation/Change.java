@@ -1,0 +1,121 @@
+package io.millrace.storage.simulation;
+
+import io.millrace.stages.Memory;
+import io.millrace.stages.NativeBuffer;
+import io.millrace.storage.row.Entry;
+import io.millrace.storage.row.EntryWriter;
+import io.millrace.storage.row.Mutation;
+import io.millrace.storage.row.Row;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * One mutation, of a range of rows in one partition. Its timestamp is unique, and decides its
+ * values.
+ *
+ * @param second when it was made
+ * @param ttl in seconds, or 0
+ */
+record Change(
+    Kind kind,
+    int table,
+    Key key,
+    int firstRow,
+    int lastRow,
+    int column,
+    long timestamp,
+    long second,
+    int ttl,
+    int valueLength) {
+  /** The row that stands for the partition's head. */
+  static final int STATIC = -1;
+
+  static final int MAX_ROW = 0xffffff;
+  static final int COLUMNS = 2;
+  static final int ROW_KEY_BYTES = 5;
+
+  enum Kind {
+    PUT,
+    DELETE_CELLS,
+    DELETE_ROWS,
+    DELETE_RANGE,
+    DELETE_PARTITION
+  }
+
+  static Change put(int table, Key key, int firstRow, int lastRow, long timestamp, int length) {
+    return new Change(Kind.PUT, table, key, firstRow, lastRow, 0, timestamp, 0, 0, length);
+  }
+
+  boolean covers(int row, int ofColumn) {
+    return kind == Kind.DELETE_PARTITION
+        || (row >= firstRow
+            && row <= lastRow
+            && (ofColumn == column || kind == Kind.DELETE_ROWS || kind == Kind.DELETE_RANGE));
+  }
+
+  boolean isLive(long nowSeconds) {
+    return kind == Kind.PUT && (ttl == 0 || nowSeconds < second + ttl);
+  }
+
+  /** Half of the timestamps give values that do not compress. */
+  static byte[] value(long timestamp, int row, int length) {
+    byte[] value = new byte[length];
+    if (timestamp % 2 == 0) {
+      new SplittableRandom(timestamp * 31 + row).nextBytes(value);
+    } else {
+      Arrays.fill(value, (byte) (timestamp + row));
+    }
+    return value;
+  }
+
+  /** Writes the key of a row, or of a bound beside it. */
+  static void putRowKey(long address, int row, int suffix) {
+    Memory.putInt(address, Integer.reverseBytes(1 << 24 | row));
+    Memory.putByte(address + Integer.BYTES, suffix);
+  }
+
+  static int rowOf(long entry) {
+    return Entry.isHead(entry)
+        ? STATIC
+        : Integer.reverseBytes(Memory.getInt(Entry.key(entry))) & MAX_ROW;
+  }
+
+  void appendTo(NativeBuffer out) {
+    Mutation.begin(out, table, key.token(), key.bytes(), 0, Integer.BYTES);
+    EntryWriter writer = new EntryWriter(out);
+    switch (kind) {
+      case DELETE_PARTITION -> appendRow(writer, STATIC);
+      case DELETE_RANGE -> {
+        putRowKey(writer.begin(ROW_KEY_BYTES), firstRow, Entry.BEFORE);
+        writer.bound(Row.NO_TIMESTAMP, 0, timestamp, second);
+        writer.end();
+        putRowKey(writer.begin(ROW_KEY_BYTES), lastRow, Entry.AFTER);
+        writer.bound(timestamp, second, Row.NO_TIMESTAMP, 0);
+        writer.end();
+      }
+      default -> IntStream.rangeClosed(firstRow, lastRow).forEach(row -> appendRow(writer, row));
+    }
+  }
+
+  private void appendRow(EntryWriter writer, int row) {
+    if (row == STATIC) {
+      writer.begin(0);
+    } else {
+      putRowKey(writer.begin(ROW_KEY_BYTES), row, Entry.ROW);
+    }
+    writer.row(false, timestamp, 0, Row.NEVER);
+    switch (kind) {
+      case PUT -> {
+        writer.cell(column, timestamp, ttl, ttl == 0 ? Row.NEVER : second + ttl);
+        Memory.copy(value(timestamp, row, valueLength), 0, writer.value(valueLength), valueLength);
+      }
+      case DELETE_CELLS -> {
+        writer.tombstone(column, timestamp, second);
+        writer.value(0);
+      }
+      default -> writer.deletion(timestamp, second);
+    }
+    writer.end();
+  }
+}
