@@ -1,12 +1,18 @@
 package io.millrace.stages;
 
+import java.time.Instant;
+
 /** Time, handed in so that a test can step it by hand. Any thread may call. */
 public interface Clock {
   /** Monotonic time, for intervals only. */
   long nanoTime();
 
   /** Wall time, for timestamps and expiry. */
-  long epochMillis();
+  long epochMicros();
+
+  default long epochMillis() {
+    return epochMicros() / 1000;
+  }
 
   static Clock system() {
     return new Clock() {
@@ -16,8 +22,9 @@ public interface Clock {
       }
 
       @Override
-      public long epochMillis() {
-        return System.currentTimeMillis();
+      public long epochMicros() {
+        Instant now = Instant.now();
+        return now.getEpochSecond() * 1_000_000 + now.getNano() / 1000;
       }
     };
   }

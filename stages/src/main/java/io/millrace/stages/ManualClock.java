@@ -25,7 +25,7 @@ public final class ManualClock implements Clock {
   }
 
   @Override
-  public long epochMillis() {
-    return startMillis + nowNs / 1_000_000;
+  public long epochMicros() {
+    return startMillis * 1000 + nowNs / 1000;
   }
 }

@@ -30,14 +30,14 @@ public final class Scheduler implements Executor {
   private Poller[] flushers = {};
   private volatile Runnable waker = () -> {};
   private long nowNs;
-  private long epochMillis;
+  private long epochMicros;
   private long timerCount;
 
   public Scheduler(Clock clock, Limits limits) {
     this.clock = clock;
     this.limits = limits;
     this.nowNs = clock.nanoTime();
-    this.epochMillis = clock.epochMillis();
+    this.epochMicros = clock.epochMicros();
   }
 
   /** Adds a stage that runs before those that exist: a pipeline is built from back to front. */
@@ -86,7 +86,7 @@ public final class Scheduler implements Executor {
   /** Does one bounded round of everything, and returns 0 if there was nothing to do. */
   public int turn() {
     long startNs = tick();
-    epochMillis = clock.epochMillis();
+    epochMicros = clock.epochMicros();
     int work = runTasks() + runTimers();
     int pass;
     do {
@@ -115,8 +115,12 @@ public final class Scheduler implements Executor {
   }
 
   /** The wall time at the start of this turn. */
+  public long epochMicros() {
+    return epochMicros;
+  }
+
   public long epochMillis() {
-    return epochMillis;
+    return epochMicros / 1000;
   }
 
   public Clock clock() {

@@ -1,0 +1,92 @@
+package io.millrace.node;
+
+import io.millrace.stages.Loop;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.ServerSocketChannel;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/** The CQL port. The first shard accepts, and deals the connections out in turn. */
+final class ClientPort extends ChannelInboundHandlerAdapter implements AutoCloseable {
+  private static final int BACKLOG = 4096;
+  private static final long PAUSE_MILLIS = 1000;
+
+  /** A connection with more than the high mark unsent takes no requests until it is at the low. */
+  private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(512 << 10, 1 << 20);
+
+  private final List<Loop> loops;
+  private final List<Shard> shards;
+  private final ServerSocketChannel server;
+  private int next;
+
+  ClientPort(List<Loop> loops, List<Shard> shards) {
+    this.loops = loops;
+    this.shards = shards;
+    this.server = loops.getFirst().transport().newServerChannel();
+  }
+
+  void open(InetSocketAddress address) {
+    server.config().setReuseAddress(true).setBacklog(BACKLOG);
+    server.pipeline().addLast(this);
+    EventLoop acceptor = loops.getFirst().eventLoop();
+    var _ = acceptor.register(server).syncUninterruptibly();
+    Throwable failure = server.bind(address).awaitUninterruptibly().cause();
+    if (failure != null) {
+      throw new NodeException(
+          "Cannot listen on %s:%d: %s"
+              .formatted(address.getHostString(), address.getPort(), failure.getMessage()),
+          failure);
+    }
+  }
+
+  int port() {
+    return server.localAddress().getPort();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    Channel channel = (Channel) message;
+    Shard shard = shards.get(next);
+    channel.config().setOption(ChannelOption.TCP_NODELAY, true);
+    channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+    channel.config().setWriteBufferWaterMark(UNSENT);
+    channel
+        .pipeline()
+        .addLast(
+            new ChannelInitializer<>() {
+              @Override
+              protected void initChannel(Channel registered) {
+                shard.clients().serve(registered);
+              }
+            });
+    EventLoop loop = loops.get(next).eventLoop();
+    var _ = loop.register(channel);
+    next = (next + 1) % shards.size();
+  }
+
+  /** Out of file descriptors, most likely. Accepting again at once would only spin. */
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    LoggerFactory.getLogger(ClientPort.class).warn("Cannot accept clients: {}", cause.toString());
+    server.config().setAutoRead(false);
+    var _ =
+        context
+            .executor()
+            .schedule(() -> server.config().setAutoRead(true), PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  public void close() {
+    if (server.isRegistered()) {
+      var _ = server.close().awaitUninterruptibly(PAUSE_MILLIS);
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package io.millrace.node;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.catalog.CatalogLog;
+import io.millrace.catalog.FileCatalogLog;
+import io.millrace.catalog.Table;
+import io.millrace.cluster.Coordinator;
+import io.millrace.node.config.Settings;
+import io.millrace.query.schema.StorageSettings;
+import io.millrace.stages.Clock;
+import io.millrace.stages.Loop;
+import io.millrace.stages.Scheduler;
+import io.millrace.stages.Transport;
+import io.millrace.storage.Store;
+import io.millrace.storage.disk.Disks;
+import io.millrace.storage.disk.SystemDisk;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/** A running database. Any thread but its own shards' may call. Several fit in one JVM. */
+public final class Node implements AutoCloseable {
+  /** How long a stop waits for requests in progress. */
+  private static final int DRAIN_SECONDS = 5;
+
+  private final Settings settings;
+  private final DataDirectory directory;
+  private final CatalogLog catalogLog;
+  private final List<Loop> loops = new ArrayList<>();
+  private final List<SystemDisk> disks = new ArrayList<>();
+  private final List<Shard> shards = new ArrayList<>();
+  private final CompletableFuture<Void> crashed = new CompletableFuture<>();
+  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private final SlowPaths slowPaths;
+  private final ClientPort port;
+  private boolean closed;
+
+  /** Recovers the data, and returns when clients can be served. */
+  public static Node start(Settings settings) {
+    DataDirectory directory = DataDirectory.open(settings.dataDir());
+    Node node;
+    try {
+      node = new Node(settings, directory);
+    } catch (RuntimeException e) {
+      directory.close();
+      throw e;
+    }
+    try {
+      node.open();
+      return node;
+    } catch (RuntimeException e) {
+      node.close();
+      throw e;
+    }
+  }
+
+  /** Checks every checksum in the directory of a node that is not running, and lists the faults. */
+  public static List<String> verifyStopped(Path dataDir) {
+    if (!FileCatalogLog.exists(dataDir)) {
+      throw new NodeException(dataDir + " is not a data directory: it holds no catalog", null);
+    }
+    try (DataDirectory directory = DataDirectory.open(dataDir)) {
+      return directory.verify();
+    }
+  }
+
+  private Node(Settings settings, DataDirectory directory) {
+    this.settings = settings;
+    this.directory = directory;
+    Transport transport = settings.transport().orElseGet(Transport::best);
+    if (!transport.isAvailable()) {
+      throw new NodeException("The transport " + transport + " is not available here", null);
+    }
+    catalogLog = directory.openCatalog(settings.clusterName());
+    slowPaths = new SlowPaths(settings, catalogLog, shards, this::cqlPort, crashed);
+    Shard.Common common =
+        new Shard.Common(settings, catalog(), slowPaths, Runtime.getRuntime().maxMemory());
+    for (int i = 0; i < settings.shards(); i++) {
+      Scheduler scheduler = new Scheduler(Clock.system(), settings.limits());
+      Loop loop = new Loop("shard-" + i, scheduler, transport, settings.coreOf(i), this::crash);
+      loops.add(loop);
+      disks.add(Disks.open(loop, Disks.Preference.valueOf(settings.disk().name())));
+      shards.add(new Shard(i, scheduler, disks.getLast(), common));
+    }
+    Coordinator.connect(shards.stream().map(Shard::coordinator).toList());
+    port = new ClientPort(loops, shards);
+  }
+
+  private void open() {
+    loops.forEach(Loop::start);
+    List<Store> stores = shards.stream().map(Shard::store).toList();
+    slowPaths.await(Store.open(directory.storage(), stores, StorageSettings.of(catalog())));
+    port.open(new InetSocketAddress(settings.address(), settings.port()));
+  }
+
+  private void crash(Thread shard, Throwable cause) {
+    LoggerFactory.getLogger(Node.class).error("{} has crashed", shard.getName(), cause);
+    crashed.completeExceptionally(cause);
+    stopped.completeExceptionally(cause);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public int cqlPort() {
+    return port.port();
+  }
+
+  public Catalog catalog() {
+    return catalogLog.catalog();
+  }
+
+  public List<Shard> shards() {
+    return List.copyOf(shards);
+  }
+
+  /** Completes when the node has closed, or fails if a shard crashes. */
+  public CompletableFuture<Void> stopped() {
+    return stopped.copy();
+  }
+
+  /** Writes the tables' memtables to files. */
+  public void flush(List<Table> tables) {
+    tables.forEach(table -> slowPaths.onEveryShard(shard -> shard.store().flush(table.id())));
+  }
+
+  /** Merges each table's files. */
+  public void compact(List<Table> tables) {
+    tables.forEach(table -> slowPaths.onEveryShard(shard -> shard.store().compact(table.id())));
+  }
+
+  /** Checks every checksum of the tables' files, and lists the faults. */
+  public List<String> verify(List<Table> tables) {
+    List<String> faults = new ArrayList<>();
+    for (Table table : tables) {
+      slowPaths.onEveryShard(shard -> shard.store().verify(table.id())).forEach(faults::addAll);
+    }
+    return faults;
+  }
+
+  /** Answers the requests in progress and stops. Nothing depends on this: the log has it all. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try {
+      port.close();
+      slowPaths.onEveryShard(
+          shard ->
+              shard.clients().drain().completeOnTimeout(null, DRAIN_SECONDS, TimeUnit.SECONDS));
+      slowPaths.close();
+      slowPaths.onEveryShard(shard -> shard.store().close());
+    } catch (NodeException e) {
+      LoggerFactory.getLogger(Node.class).warn("Stopping uncleanly: {}", e.getMessage());
+    } finally {
+      loops.forEach(Loop::close);
+      slowPaths.close();
+      disks.forEach(SystemDisk::close);
+      shards.forEach(Shard::close);
+      directory.close();
+      stopped.complete(null);
+    }
+  }
+}

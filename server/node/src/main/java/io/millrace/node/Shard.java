@@ -1,0 +1,124 @@
+package io.millrace.node;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.cluster.Coordinator;
+import io.millrace.node.client.ClientLimits;
+import io.millrace.node.client.Clients;
+import io.millrace.node.client.RequestCounters;
+import io.millrace.node.config.Settings;
+import io.millrace.query.PreparedTexts;
+import io.millrace.query.Statements;
+import io.millrace.query.expression.UniqueTime;
+import io.millrace.query.run.NodeServices;
+import io.millrace.query.run.ShardContext;
+import io.millrace.replica.Replica;
+import io.millrace.stages.Allocator;
+import io.millrace.stages.Scheduler;
+import io.millrace.storage.Store;
+import io.millrace.storage.StoreSettings;
+import io.millrace.storage.disk.Disk;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * One core's pipeline and its share of the data. It has no thread or socket of its own, so a loop
+ * or a test can turn its scheduler. Its parts are for that thread, unless they say otherwise.
+ */
+public final class Shard implements AutoCloseable {
+  private final Scheduler scheduler;
+  private final Disk disk;
+  private final Allocator allocator = new Allocator();
+  private final Store store;
+  private final Replica replica;
+  private final Coordinator coordinator;
+  private final Statements statements;
+  private final Clients clients;
+
+  /** What all shards of a node have in common. */
+  public record Common(
+      Settings settings,
+      Catalog catalog,
+      NodeServices services,
+      ClientLimits limits,
+      PreparedTexts preparedTexts,
+      UniqueTime uniqueTime) {
+    /** The part of the heap that the texts of prepared statements may take, and their plans too. */
+    private static final int PREPARED_FRACTION = 32;
+
+    public Common(Settings settings, Catalog catalog, NodeServices services, long heapBytes) {
+      this(
+          settings,
+          catalog,
+          services,
+          ClientLimits.of(settings, heapBytes),
+          new PreparedTexts(heapBytes / settings.shards() / PREPARED_FRACTION),
+          new UniqueTime(catalog.ring().hostId()));
+    }
+  }
+
+  /** Builds the pipeline from back to front. */
+  public Shard(int index, Scheduler scheduler, Disk disk, Common common) {
+    Settings settings = common.settings();
+    this.scheduler = scheduler;
+    this.disk = disk;
+    store =
+        new Store(
+            scheduler,
+            disk,
+            allocator,
+            new StoreSettings(
+                settings.storageBytesPerShard(), settings.cache(), settings.salvage()));
+    replica = new Replica(store, scheduler, allocator);
+    coordinator =
+        new Coordinator(index, settings.shards(), scheduler, replica, common.limits().requests());
+    ShardContext context =
+        new ShardContext(scheduler, coordinator, allocator, common.services(), common.catalog());
+    statements =
+        new Statements(context, common.preparedTexts(), common.uniqueTime(), settings.datacenter());
+    clients = new Clients(scheduler, statements, common.limits());
+  }
+
+  /** Runs an operation on this shard's thread. Any thread may call. */
+  <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> operation) {
+    return CompletableFuture.completedFuture(operation).thenComposeAsync(Supplier::get, scheduler);
+  }
+
+  public void setCatalog(Catalog catalog) {
+    statements.setCatalog(catalog);
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  public Disk disk() {
+    return disk;
+  }
+
+  public Allocator allocator() {
+    return allocator;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  Coordinator coordinator() {
+    return coordinator;
+  }
+
+  public Clients clients() {
+    return clients;
+  }
+
+  public RequestCounters counters() {
+    return clients.counters();
+  }
+
+  /** Frees what requests hold. Call it after the store has closed and all shards have stopped. */
+  @Override
+  public void close() {
+    clients.close();
+    replica.close();
+  }
+}

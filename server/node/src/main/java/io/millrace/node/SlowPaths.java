@@ -1,0 +1,157 @@
+package io.millrace.node;
+
+import io.millrace.catalog.CatalogCommand;
+import io.millrace.catalog.CatalogLog;
+import io.millrace.catalog.Outcome;
+import io.millrace.catalog.Table;
+import io.millrace.node.config.Settings;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.wire.SchemaChange;
+import io.millrace.query.run.NodeServices;
+import io.millrace.query.schema.StorageSettings;
+import io.millrace.query.system.NodeFacts;
+import io.millrace.storage.TableSettings;
+import java.net.InetSocketAddress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import org.slf4j.LoggerFactory;
+
+/** Schema changes and other work that blocks, as plain code on threads that are not shards. */
+final class SlowPaths implements NodeServices, AutoCloseable {
+  private static final int PEER_PORT = 7400;
+  private static final int QUERY_THREADS = 2;
+
+  private final Settings settings;
+  private final CatalogLog log;
+  private final List<Shard> shards;
+  private final IntSupplier cqlPort;
+  private final CompletableFuture<Void> crashed;
+  private final long startedAtSeconds = Instant.now().getEpochSecond();
+  private final ExecutorService catalogThread = pool("catalog", 1);
+  private final ExecutorService queryThreads = pool("slow", QUERY_THREADS);
+
+  SlowPaths(
+      Settings settings,
+      CatalogLog log,
+      List<Shard> shards,
+      IntSupplier cqlPort,
+      CompletableFuture<Void> crashed) {
+    this.crashed = crashed;
+    this.settings = settings;
+    this.log = log;
+    this.shards = shards;
+    this.cqlPort = cqlPort;
+  }
+
+  /** Its threads start now: one started by a shard would inherit that shard's core. */
+  private static ExecutorService pool(String name, int size) {
+    ThreadPoolExecutor pool =
+        (ThreadPoolExecutor)
+            Executors.newFixedThreadPool(
+                size, Thread.ofPlatform().name(name + "-", 0).daemon().factory());
+    pool.prestartAllCoreThreads();
+    return pool;
+  }
+
+  @Override
+  public NodeFacts facts() {
+    return new NodeFacts(
+        new InetSocketAddress(settings.advertisedAddress(), cqlPort.getAsInt()),
+        new InetSocketAddress(settings.address(), PEER_PORT),
+        new InetSocketAddress(settings.advertisedAddress(), PEER_PORT),
+        settings.datacenter(),
+        settings.rack(),
+        startedAtSeconds,
+        this::estimate);
+  }
+
+  private NodeFacts.SizeEstimate estimate(Table table) {
+    var parts =
+        onEveryShard(
+            shard -> CompletableFuture.completedFuture(shard.store().estimate(table.id())));
+    return new NodeFacts.SizeEstimate(
+        parts.stream().mapToLong(part -> part.partitions()).sum(),
+        parts.stream().mapToLong(part -> part.diskBytes()).sum());
+  }
+
+  @Override
+  public Executor slowThreads() {
+    return queryThreads;
+  }
+
+  @Override
+  public CompletableFuture<Outcome> change(CatalogCommand command) {
+    return CompletableFuture.supplyAsync(() -> commit(command), catalogThread);
+  }
+
+  /** Every store knows of a table before any shard can plan a statement on it. */
+  private Outcome commit(CatalogCommand command) {
+    Outcome outcome = log.commit(command);
+    SchemaChange change = outcome.change();
+    if (change == null) {
+      return outcome;
+    }
+    Map<Integer, TableSettings> tables = StorageSettings.of(outcome.catalog());
+    try {
+      onEveryShard(shard -> shard.store().setTables(tables));
+    } catch (NodeException e) {
+      // The change is committed, and the next start removes what a drop has left behind.
+      LoggerFactory.getLogger(SlowPaths.class).warn("After {}: {}", change, e.getMessage());
+    }
+    onEveryShard(shard -> run(() -> shard.setCatalog(outcome.catalog())));
+    onEveryShard(shard -> run(() -> shard.clients().tell(change)));
+    return outcome;
+  }
+
+  private static CompletableFuture<Void> run(Runnable action) {
+    return CompletableFuture.runAsync(action, Runnable::run);
+  }
+
+  @Override
+  public CompletableFuture<Void> truncate(Table table) {
+    return CompletableFuture.runAsync(
+        () -> {
+          try {
+            onEveryShard(shard -> shard.store().truncate(table.id()));
+          } catch (NodeException e) {
+            throw CqlException.truncate(String.valueOf(e.getMessage()));
+          }
+        },
+        catalogThread);
+  }
+
+  /** Runs an operation on all shards at once, and waits for the results. */
+  <T> List<T> onEveryShard(Function<Shard, CompletableFuture<T>> operation) {
+    List<CompletableFuture<T>> results =
+        shards.stream().map(shard -> shard.call(() -> operation.apply(shard))).toList();
+    await(CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new)));
+    return results.stream().map(CompletableFuture::join).toList();
+  }
+
+  /** Waits for work on the shards, unless one of them crashes. */
+  void await(CompletableFuture<?> work) {
+    try {
+      CompletableFuture.anyOf(work, crashed).join();
+    } catch (CompletionException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw new NodeException(
+          Objects.requireNonNullElse(cause.getMessage(), cause.toString()), cause);
+    }
+  }
+
+  @Override
+  public void close() {
+    catalogThread.close();
+    queryThreads.close();
+  }
+}

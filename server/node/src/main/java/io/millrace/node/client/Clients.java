@@ -1,0 +1,268 @@
+package io.millrace.node.client;
+
+import io.millrace.protocol.wire.Event;
+import io.millrace.protocol.wire.FrameDecoder;
+import io.millrace.protocol.wire.WireReader;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.Statements;
+import io.millrace.stages.Scheduler;
+import io.millrace.stages.Stage;
+import io.netty.channel.Channel;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One shard's clients: the protocol stage, which cuts their bytes into requests, the cql stage,
+ * which starts those, and the pool that bounds how many are in progress. A request carries the room
+ * for its reply, so nothing that was admitted waits on a queue to be answered.
+ *
+ * <p>Only the shard's thread may call.
+ */
+public final class Clients implements AutoCloseable {
+  private static final long SWEEP_NS = 5_000_000_000L;
+  private static final int KEPT_WRITERS = 64;
+  private static final int KEPT_FRAME_BYTES = 512 << 10;
+
+  private final Scheduler scheduler;
+  private final Statements statements;
+  private final ClientLimits limits;
+  private final Room room;
+  private final Stage<Request> cql;
+  private final Stage<Connection> protocol;
+  private final RequestCounters counters = new RequestCounters();
+  private final Set<Connection> connections = new HashSet<>();
+  private final WireReader reader = new WireReader();
+  private final WireWriter frameWriter = new WireWriter();
+
+  /** Last in, first out, so that a light load keeps to a few requests that stay in the cache. */
+  private final ArrayDeque<Request> idle = new ArrayDeque<>();
+
+  private final List<Request> made = new ArrayList<>();
+  private final List<Outbox> unsent = new ArrayList<>();
+  private final ArrayDeque<WireWriter> writers = new ArrayDeque<>();
+  private final ArrayDeque<Request> deferred = new ArrayDeque<>();
+  private final Set<Connection> waitingToRead = new LinkedHashSet<>();
+  private final CompletableFuture<Void> drained = new CompletableFuture<>();
+  private int inProgress;
+  private long bodyBytes;
+  private int largeReaders;
+  private int deferredToTry;
+  private boolean sweeping;
+  private boolean draining;
+
+  public Clients(Scheduler scheduler, Statements statements, ClientLimits limits) {
+    this.scheduler = scheduler;
+    this.statements = statements;
+    this.limits = limits;
+    this.room = new Room(limits);
+    this.cql = scheduler.addStage("cql", scheduler.limits().maxBatch(), this::start);
+    // A connection can queue again before it has left, and after it has closed.
+    this.protocol = scheduler.addStage("protocol", 2 * ClientLimits.CONNECTIONS, this::decode);
+    scheduler.addPoller(this::retryDeferred);
+    scheduler.addFlusher(this::flush);
+  }
+
+  /** Serves a channel that is registered with this shard's loop. */
+  public void serve(Channel channel) {
+    if (draining || connections.size() + protocol.depth() >= ClientLimits.CONNECTIONS) {
+      var _ = channel.close();
+      return;
+    }
+    Connection connection = new Connection(this, channel);
+    connections.add(connection);
+    counters.connections = connections.size();
+    channel.pipeline().addLast(connection);
+    if (!sweeping) {
+      sweep();
+    }
+  }
+
+  public void tell(Event event) {
+    connections.forEach(connection -> connection.tell(event));
+  }
+
+  /** Takes no more requests, and completes when those in progress have been answered. */
+  public CompletableFuture<Void> drain() {
+    draining = true;
+    List.copyOf(connections).forEach(Connection::closeAfterReplies);
+    if (inProgress == 0) {
+      drained.complete(null);
+    }
+    return drained;
+  }
+
+  /** Any thread may call. */
+  public RequestCounters counters() {
+    return counters;
+  }
+
+  private int decode(Stage<Connection> ready, int count) {
+    for (int i = 0; i < count; i++) {
+      if (!canAdmit()) {
+        return i;
+      }
+      ready.peek(i).decode();
+    }
+    return count;
+  }
+
+  private int start(Stage<Request> requests, int count) {
+    for (int i = 0; i < count; i++) {
+      requests.peek(i).run(reader);
+    }
+    return count;
+  }
+
+  void enqueue(Connection connection) {
+    protocol.add(connection);
+  }
+
+  boolean canAdmit() {
+    return inProgress < limits.requests() && cql.hasRoom();
+  }
+
+  Request admit(Connection connection, FrameDecoder frame) {
+    Request request = idle.poll();
+    if (request == null) {
+      request = new Request(this, statements);
+      made.add(request);
+    }
+    request.fill(connection, frame, scheduler.nowNs() + limits.timeoutNs());
+    inProgress++;
+    bodyBytes += request.bulkBodyBytes();
+    cql.add(request);
+    return request;
+  }
+
+  void finished(Request request, boolean failed) {
+    counters.requests++;
+    counters.errors += failed ? 1 : 0;
+    inProgress--;
+    request.connection().finished(request);
+    if (request.bulkBodyBytes() > 0) {
+      bodyBytes -= request.bulkBodyBytes();
+      wakeLargeReaders();
+    }
+    idle.push(request);
+    if (draining && inProgress == 0) {
+      drained.complete(null);
+    }
+  }
+
+  boolean hasBodyRoom() {
+    return bodyBytes < limits.bulkBytes();
+  }
+
+  /** If the connection may not go on with a large frame now, it gets a turn when it might. */
+  boolean beginLargeFrame(Connection connection) {
+    if (largeReaders < limits.largeReaders() && hasBodyRoom()) {
+      largeReaders++;
+      return true;
+    }
+    waitingToRead.add(connection);
+    return false;
+  }
+
+  void endLargeFrame() {
+    largeReaders--;
+    wakeLargeReaders();
+  }
+
+  private void wakeLargeReaders() {
+    waitingToRead.forEach(Connection::enqueue);
+    waitingToRead.clear();
+  }
+
+  Room room() {
+    return room;
+  }
+
+  void releaseRoom(Connection connection, long bytes) {
+    room.release(connection.roomBytes(), bytes);
+    deferredToTry = bytes > 0 ? deferred.size() : deferredToTry;
+  }
+
+  /** The room may have come free while the request was on another shard, so it is tried at once. */
+  void defer(Request request) {
+    deferred.add(request);
+    deferredToTry = deferred.size();
+  }
+
+  private int retryDeferred() {
+    int started = 0;
+    for (; deferredToTry > 0 && cql.hasRoom(); deferredToTry--) {
+      Request request = deferred.remove();
+      if (request.takeWantedRoom()) {
+        cql.add(request);
+        started++;
+      } else {
+        deferred.add(request);
+      }
+    }
+    return started;
+  }
+
+  /** Lends a writer until the end of the turn, when the outbox is flushed. */
+  WireWriter borrowWriter(Outbox outbox) {
+    unsent.add(outbox);
+    return writers.isEmpty() ? new WireWriter(1024) : writers.pop();
+  }
+
+  /** An empty writer, for use until the next call. */
+  WireWriter frameWriter() {
+    frameWriter.reset(KEPT_FRAME_BYTES);
+    return frameWriter;
+  }
+
+  private int flush() {
+    int count = 0;
+    for (; count < unsent.size(); count++) {
+      WireWriter writer = unsent.get(count).flush();
+      if (writers.size() < KEPT_WRITERS) {
+        writer.clear();
+        writers.push(writer);
+      }
+    }
+    unsent.clear();
+    return count;
+  }
+
+  private void sweep() {
+    // A request whose own connection holds nothing can only be waiting for others.
+    boolean othersWait =
+        deferred.stream().anyMatch(each -> each.connection().roomBytes().get() == 0);
+    for (Connection connection : List.copyOf(connections)) {
+      connection.sweep(!waitingToRead.isEmpty(), othersWait);
+    }
+    deferredToTry = deferred.size();
+    sweeping = !connections.isEmpty();
+    if (sweeping) {
+      scheduler.schedule(SWEEP_NS, this::sweep);
+    }
+  }
+
+  void closed(Connection connection) {
+    connections.remove(connection);
+    waitingToRead.remove(connection);
+    counters.connections = connections.size();
+  }
+
+  ClientLimits limits() {
+    return limits;
+  }
+
+  long nowNs() {
+    return scheduler.nowNs();
+  }
+
+  /** Frees the requests' memory, once no shard is running. */
+  @Override
+  public void close() {
+    made.forEach(Request::close);
+  }
+}

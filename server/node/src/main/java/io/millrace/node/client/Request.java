@@ -1,0 +1,110 @@
+package io.millrace.node.client;
+
+import io.millrace.protocol.wire.FrameDecoder;
+import io.millrace.protocol.wire.Opcode;
+import io.millrace.protocol.wire.WireReader;
+import io.millrace.query.Execution;
+import io.millrace.query.Statements;
+import java.util.Objects;
+import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
+
+/** A client's request, from the protocol stage until its reply is with its connection. Pooled. */
+final class Request extends Execution {
+  private static final int FIRST_BODY_BYTES = 256;
+
+  private final Clients clients;
+  private byte[] body = new byte[FIRST_BODY_BYTES];
+  private int length;
+  private @Nullable Connection connection;
+  private Opcode opcode = Opcode.QUERY;
+  private int version;
+  private int stream;
+  private long deadlineNs;
+
+  /** The {@link Room} that this has asked for, and how much it was given. */
+  private long wantedBytes;
+
+  private long heldBytes;
+
+  Request(Clients clients, Statements statements) {
+    super(statements);
+    this.clients = clients;
+  }
+
+  /** Copies the decoder's request, since the decoder moves on. */
+  void fill(Connection from, FrameDecoder frame, long dueNs) {
+    connection = from;
+    if (opcode != frame.opcode()) { // Storing a reference costs a write barrier.
+      opcode = frame.opcode();
+    }
+    version = frame.version();
+    stream = frame.stream();
+    deadlineNs = dueNs;
+    WireReader in = frame.body();
+    length = in.remaining();
+    if (length > body.length) {
+      body = new byte[length > FREE_BYTES ? length : BitUtil.findNextPositivePowerOfTwo(length)];
+    }
+    System.arraycopy(in.array(), in.position(), body, 0, length);
+  }
+
+  /** The size of the body, if it is large enough to count against the shard's limit. */
+  int bulkBodyBytes() {
+    return length > FREE_BYTES ? length : 0;
+  }
+
+  Connection connection() {
+    return Objects.requireNonNull(connection);
+  }
+
+  void run(WireReader reader) {
+    wantedBytes = 0;
+    start(opcode, reader.wrap(body, 0, length), version, stream, connection().keyspace());
+  }
+
+  @Override
+  public long deadlineNs() {
+    return deadlineNs;
+  }
+
+  @Override
+  public boolean takeRoom(long bytes) {
+    wantedBytes += bytes;
+    return takeWantedRoom();
+  }
+
+  /** A deferred request takes what it is known to need before it runs again. */
+  boolean takeWantedRoom() {
+    if (wantedBytes > heldBytes) {
+      if (!clients.room().take(connection().roomBytes(), heldBytes, wantedBytes - heldBytes)) {
+        return false;
+      }
+      heldBytes = wantedBytes;
+    }
+    return true;
+  }
+
+  @Override
+  protected void deferred() {
+    clients.releaseRoom(connection(), heldBytes);
+    heldBytes = 0;
+    clients.defer(this);
+  }
+
+  @Override
+  protected void replied(boolean failed) {
+    connection().replies().add(reply(), heldBytes);
+    clients.finished(this, failed);
+    if (heldBytes > 0 || length > FREE_BYTES || reply().array().length > FREE_BYTES) {
+      forgetLarge();
+      body = length > FREE_BYTES ? new byte[FIRST_BODY_BYTES] : body;
+      heldBytes = 0;
+    }
+  }
+
+  @Override
+  protected void use(String keyspace) {
+    connection().use(keyspace);
+  }
+}

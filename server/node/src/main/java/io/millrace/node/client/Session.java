@@ -1,0 +1,68 @@
+package io.millrace.node.client;
+
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.wire.Compression;
+import io.millrace.protocol.wire.Event;
+import io.millrace.protocol.wire.EventType;
+import io.millrace.protocol.wire.FrameDecoder;
+import io.millrace.protocol.wire.Opcode;
+import io.millrace.protocol.wire.Replies;
+import io.millrace.protocol.wire.Startup;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What a connection has agreed with its client, and the messages that do the agreeing. */
+final class Session {
+  private final FrameDecoder decoder;
+  private final Outbox replies;
+  private final Set<EventType> events = EnumSet.noneOf(EventType.class);
+  private int startedVersion;
+
+  Session(FrameDecoder decoder, Outbox replies) {
+    this.decoder = decoder;
+    this.replies = replies;
+  }
+
+  /** Whether the decoder's request is a statement that may run. */
+  boolean isStatement() {
+    Opcode opcode = decoder.opcode();
+    return startedVersion != 0
+        && (opcode == Opcode.EXECUTE
+            || opcode == Opcode.QUERY
+            || opcode == Opcode.BATCH
+            || opcode == Opcode.PREPARE);
+  }
+
+  /** Answers any other request, or throws the error to answer it with. */
+  void answer() {
+    Opcode opcode = decoder.opcode();
+    int version = decoder.version();
+    if (opcode == Opcode.OPTIONS) {
+      Replies.supported(replies.writer(), version, decoder.stream(), Map.of());
+    } else if (opcode == Opcode.STARTUP && startedVersion == 0) {
+      Compression compression = Startup.decode(decoder.body()).compression();
+      Replies.ready(replies.writer(), version, decoder.stream());
+      replies.start(version, compression);
+      decoder.start(version, compression);
+      startedVersion = version;
+    } else if (opcode == Opcode.REGISTER && startedVersion != 0) {
+      events.addAll(EventType.decodeRegister(decoder.body()));
+      Replies.ready(replies.writer(), version, decoder.stream());
+    } else {
+      throw CqlException.protocol(
+          "Unexpected message %s, %s"
+              .formatted(
+                  opcode,
+                  startedVersion == 0
+                      ? "expecting STARTUP or OPTIONS"
+                      : "the connection is already initialized"));
+    }
+  }
+
+  void tell(Event event) {
+    if (events.contains(event.type())) {
+      Replies.event(replies.writer(), startedVersion, event);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+-- Timestamps, row markers, static cells and composite keys.
+CREATE TABLE t (k int, j text, c int, s int STATIC, v text, PRIMARY KEY ((k, j), c));
+INSERT INTO t (k, j, c, v) VALUES (1, '', 1, 'new') USING TIMESTAMP 20;
+INSERT INTO t (k, j, c, v) VALUES (1, '', 1, 'old') USING TIMESTAMP 10;
+UPDATE t USING TIMESTAMP 20 SET v = 'tie' WHERE k = 1 AND j = '' AND c IN (1, 2);
+UPDATE t SET s = 7 WHERE k IN (1, 2) AND j = '';
+SELECT * FROM t;
+DELETE v FROM t USING TIMESTAMP 20 WHERE k = 1 AND j = '' AND c IN (1, 2);
+SELECT * FROM t;
+INSERT INTO t (k, c) VALUES (1, 1);
+UPDATE t SET v = 'x' WHERE k = 1 AND j = '';
+UPDATE t SET s = 1 WHERE k = 1 AND j = '' AND c = 1;
+INSERT INTO t (k, j, c) VALUES (1, '', 1) USING TTL -1;
+TRUNCATE t;
+SELECT * FROM t;
+
+-- Collections and user types.
+CREATE TYPE point (x int, y int);
+CREATE TABLE c (k int PRIMARY KEY, l list<int>, s set<decimal>, m map<text, int>, p point, f frozen<set<int>>);
+INSERT INTO c (k, l, s, m, p, f) VALUES (1, [3, 1, 3], {2.50, 1}, {'b': 2, 'a': 1}, {y: 2}, {2, 1});
+UPDATE c SET l = [8, 9] + l, s = s - {2.5}, m['c'] = 3, m['a'] = null, p.x = 5 WHERE k = 1;
+SELECT * FROM c;
+UPDATE c SET l = l - [3], s = s + {0.10}, m = m - {'b'} WHERE k = 1;
+UPDATE c SET l[1] = 0 WHERE k = 1;
+UPDATE c SET l[7] = 0 WHERE k = 1;
+DELETE l[0], p.y FROM c WHERE k = 1;
+SELECT * FROM c WHERE m CONTAINS KEY 'c' AND l CONTAINS 0 ALLOW FILTERING;
+
+-- Counters.
+CREATE TABLE n (k int PRIMARY KEY, a counter, b counter);
+UPDATE n SET a = a + 5 WHERE k IN (1, 2);
+BEGIN COUNTER BATCH UPDATE n SET a = a - 1 WHERE k = 1; UPDATE n SET a = a - 2, b = b + 1 WHERE k = 1; APPLY BATCH;
+DELETE FROM n WHERE k = 2;
+SELECT * FROM n;
+
+-- Conditions.
+INSERT INTO t (k, j, c, v) VALUES (5, 'j', 1, 'a') IF NOT EXISTS;
+INSERT INTO t (k, j, c, v) VALUES (5, 'j', 1, 'b') IF NOT EXISTS;
+UPDATE t SET v = 'c' WHERE k = 5 AND j = 'j' AND c = 1 IF v = 'b';
+UPDATE t SET v = 'c' WHERE k = 5 AND j = 'j' AND c = 2 IF v = 'b';
+UPDATE t SET s = 1 WHERE k = 5 AND j = 'j' IF s = 2;
+BEGIN BATCH UPDATE t SET s = 1 WHERE k = 5 AND j = 'j' IF s = null; DELETE FROM t WHERE k = 5 AND j = 'j' AND c = 1 IF v IN ('z', 'a'); APPLY BATCH;
+DELETE FROM t WHERE k = 5 AND j = 'j' AND c = 1 IF EXISTS;
+SELECT * FROM t;

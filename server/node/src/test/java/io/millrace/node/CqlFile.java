@@ -1,0 +1,71 @@
+package io.millrace.node;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.StringJoiner;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
+
+/**
+ * A file of statements, one a line, each followed by its result on lines that start with "> ". An
+ * error is given by its kind, since the wording is each server's own.
+ */
+final class CqlFile {
+  private CqlFile() {}
+
+  /** Gives the file's text again, with the results that the player gets for its statements. */
+  static String play(Path file, Function<String, List<String>> player) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (String line : Files.readAllLines(file)) {
+      if (line.startsWith(">")) {
+        continue;
+      }
+      text.append(line).append('\n');
+      if (!line.isBlank() && !line.startsWith("--")) {
+        player.apply(line).forEach(result -> text.append("> ").append(result).append('\n'));
+      }
+    }
+    return text.toString();
+  }
+
+  /** Runs a statement through all its pages. A page size of 0 is the session's. */
+  static List<String> run(CqlSession session, String statement, boolean prepared, int pageSize) {
+    List<String> lines = new ArrayList<>();
+    try {
+      ResultSet rows =
+          prepared
+              ? session.execute(session.prepare(statement).bind().setPageSize(pageSize))
+              : session.execute(SimpleStatement.newInstance(statement).setPageSize(pageSize));
+      StringJoiner header = new StringJoiner(" | ");
+      for (ColumnDefinition column : rows.getColumnDefinitions()) {
+        header.add(column.getName().asInternal() + " " + column.getType().asCql(true, true).replaceAll("\\w+\\.", ""));
+      }
+      if (header.length() > 0) {
+        lines.add(header.toString());
+      }
+      rows.forEach(row -> lines.add(format(row)));
+      return lines;
+    } catch (DriverException e) {
+      return List.of("error " + e.getClass().getSimpleName());
+    }
+  }
+
+  private static String format(Row row) {
+    StringJoiner values = new StringJoiner(" | ");
+    for (int i = 0; i < row.size(); i++) {
+      TypeCodec<Object> codec = row.codecRegistry().codecFor(row.getType(i));
+      values.add(row.isNull(i) ? "null" : codec.format(row.get(i, codec)));
+    }
+    return values.toString();
+  }
+}

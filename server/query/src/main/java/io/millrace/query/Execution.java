@@ -1,0 +1,262 @@
+package io.millrace.query;
+
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.Statement;
+import io.millrace.protocol.wire.BatchRequest;
+import io.millrace.protocol.wire.ColumnSpec;
+import io.millrace.protocol.wire.Envelope;
+import io.millrace.protocol.wire.Opcode;
+import io.millrace.protocol.wire.QueryOptions;
+import io.millrace.protocol.wire.Replies;
+import io.millrace.protocol.wire.ResultMetadata;
+import io.millrace.protocol.wire.Results;
+import io.millrace.protocol.wire.StatementRequest;
+import io.millrace.protocol.wire.WireReader;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Scope;
+import io.millrace.query.run.Call;
+import io.millrace.query.run.NoRoom;
+import io.millrace.query.run.Parameter;
+import io.millrace.query.run.Plan;
+import io.millrace.query.run.ShardContext;
+import io.millrace.query.select.Reader;
+import io.millrace.query.select.SelectPlan;
+import io.millrace.query.write.BatchPlan;
+import io.millrace.query.write.WritePlan;
+import io.millrace.query.write.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One QUERY, PREPARE, EXECUTE or BATCH, from its body to its reply. It is pooled, and holds all
+ * that a request needs, so that a prepared read or write allocates nothing. Only its shard's thread
+ * may call.
+ */
+public abstract class Execution implements Call, AutoCloseable {
+  private static final int KEPT_BYTES = Call.FREE_BYTES;
+
+  private final Statements statements;
+  private final ShardContext shard;
+  private final StatementRequest request = new StatementRequest();
+  private final WireWriter reply = new WireWriter(256);
+  private final Scope scope;
+  private @Nullable BatchRequest batch;
+  private @Nullable Reader reader;
+  private @Nullable Writer writer;
+  private int version;
+  private int stream;
+  private boolean clientMayBeStale;
+
+  protected Execution(Statements statements) {
+    this.statements = statements;
+    this.shard = statements.shard();
+    this.scope = new Scope(statements.uniqueTime());
+  }
+
+  /** Called once for each start, perhaps from within it, with the envelope in {@link #reply}. */
+  protected abstract void replied(boolean failed);
+
+  /** Called instead if the request did nothing, and should start again when there is room. */
+  protected abstract void deferred();
+
+  /** The client has chosen a keyspace for its later requests. */
+  protected abstract void use(String keyspace);
+
+  /** Starts a request, whose body must stay as it is until the end. Throws nothing. */
+  public final void start(
+      Opcode opcode, WireReader body, int version, int stream, @Nullable String keyspace) {
+    this.version = version;
+    this.stream = stream;
+    reply.clear();
+    Envelope.begin(reply, version, stream, Opcode.RESULT);
+    try {
+      if (opcode == Opcode.EXECUTE) {
+        execute(body);
+      } else if (opcode == Opcode.QUERY) {
+        query(body, keyspace);
+      } else if (opcode == Opcode.BATCH) {
+        batch(body, keyspace);
+      } else {
+        prepare(body, keyspace);
+      }
+    } catch (RuntimeException e) {
+      if (writer != null) {
+        writer.abandon();
+      }
+      fail(e);
+    }
+  }
+
+  private void execute(WireReader body) {
+    request.decodeExecute(body, version);
+    Statements.Prepared prepared =
+        statements.find(request.body(), request.statementOffset(), request.statementLength());
+    clientMayBeStale = prepared.resultChanged();
+    run(prepared.planned());
+  }
+
+  private void query(WireReader body, @Nullable String keyspace) {
+    request.decodeQuery(body, version);
+    clientMayBeStale = true;
+    run(
+        statements.plan(
+            request.body(),
+            request.statementOffset(),
+            request.statementLength(),
+            keyspace(request.options(), keyspace)));
+  }
+
+  private void prepare(WireReader body, @Nullable String keyspace) {
+    request.decodePrepare(body, version);
+    int offset = request.statementOffset();
+    byte[] text = Arrays.copyOfRange(request.body(), offset, offset + request.statementLength());
+    Statements.Prepared prepared = statements.prepare(text, keyspace(request.options(), keyspace));
+    Plan plan = prepared.planned().plan();
+    Results.writePrepared(
+        reply,
+        version,
+        prepared.id().toBytes(),
+        new ResultMetadata(prepared.planned().markers()),
+        plan.partitionKeyMarkers(),
+        plan.result());
+    succeed();
+  }
+
+  private void run(Planned planned) {
+    QueryOptions options = request.options();
+    if (!options.valueNames().isEmpty()) {
+      options.orderValuesBy(planned.markers().stream().map(ColumnSpec::name).toList());
+    }
+    checkValueCount(planned, options.valueCount());
+    scope.begin(options, shard.scheduler().epochMicros());
+    Plan plan = planned.plan();
+    if (plan instanceof SelectPlan select) {
+      reader().run(select);
+    } else if (plan instanceof WritePlan write) {
+      writer().run(write);
+    } else if (plan instanceof BatchPlan members) {
+      writer().run(members);
+    } else {
+      SlowPlan slow = (SlowPlan) plan;
+      new SlowStatements(this, shard, slow.keyspace()).run(slow.statement());
+    }
+  }
+
+  private void batch(WireReader body, @Nullable String keyspace) {
+    BatchRequest all = batch == null ? new BatchRequest() : batch;
+    batch = all;
+    all.decode(body, version);
+    List<BatchPlan.Member> members = new ArrayList<>(all.size());
+    for (int i = 0; i < all.size(); i++) {
+      int offset = all.statementOffset(i);
+      int length = all.statementLength(i);
+      Planned planned =
+          all.isPrepared(i)
+              ? statements.find(all.body(), offset, length).planned()
+              : statements.plan(all.body(), offset, length, keyspace(all.options(), keyspace));
+      if (!(planned.plan() instanceof WritePlan plan)) {
+        throw CqlException.invalid(
+            "Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
+      }
+      checkValueCount(planned, all.valueCount(i));
+      members.add(new BatchPlan.Member(plan, all.firstValue(i)));
+    }
+    scope.begin(all.options(), shard.scheduler().epochMicros());
+    Statement.Batch.Kind kind = Statement.Batch.Kind.valueOf(all.kind().name());
+    writer().run(new BatchPlan(kind, members, Parameter.ABSENT, Parameter.ABSENT));
+  }
+
+  private static void checkValueCount(Planned planned, int count) {
+    if (count != planned.markers().size()) {
+      throw CqlException.invalid(
+          "Invalid amount of bind variables: there were %d markers(?) in CQL but %d bound variables"
+              .formatted(planned.markers().size(), count));
+    }
+  }
+
+  private static @Nullable String keyspace(QueryOptions options, @Nullable String ofConnection) {
+    return options.keyspace() == null ? ofConnection : options.keyspace();
+  }
+
+  private Reader reader() {
+    if (reader == null) {
+      reader = new Reader(this, shard);
+    }
+    return reader;
+  }
+
+  private Writer writer() {
+    if (writer == null) {
+      writer = new Writer(this, shard, statements.mutationBuilder());
+    }
+    return writer;
+  }
+
+  @Override
+  public final Scope scope() {
+    return scope;
+  }
+
+  @Override
+  public final WireWriter reply() {
+    return reply;
+  }
+
+  /** Before version 5 nothing says which columns a client has, so in doubt they are sent. */
+  @Override
+  public final int beginRows(ResultMetadata columns) {
+    ResultMetadata.Form form =
+        clientMayBeStale && version < 5 ? ResultMetadata.Form.FULL : request.metadataForm(columns);
+    return Results.beginRows(reply, version, columns, form);
+  }
+
+  @Override
+  public final void succeed() {
+    Envelope.end(reply, 0);
+    replied(false);
+  }
+
+  final void succeed(List<String> warnings) {
+    Envelope.end(reply, 0);
+    if (!warnings.isEmpty()) {
+      Envelope.addWarnings(reply, 0, warnings);
+    }
+    replied(false);
+  }
+
+  @Override
+  public final void fail(RuntimeException cause) {
+    reply.reset(KEPT_BYTES);
+    if (cause instanceof NoRoom) {
+      deferred();
+      return;
+    }
+    Replies.error(reply, version, stream, cause instanceof CqlException error ? error : bug(cause));
+    replied(true);
+  }
+
+  private static CqlException bug(RuntimeException cause) {
+    LoggerFactory.getLogger(Execution.class).error("A request failed unexpectedly", cause);
+    return CqlException.server(cause.toString());
+  }
+
+  /** Lets go of the body, and of a large reply. */
+  protected final void forgetLarge() {
+    reply.reset(KEPT_BYTES);
+    request.options().clear();
+    batch = null;
+  }
+
+  @Override
+  public void close() {
+    if (reader != null) {
+      reader.close();
+    }
+    if (writer != null) {
+      writer.close();
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.millrace.query;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.Parser;
+import io.millrace.protocol.wire.BigEndian;
+import io.millrace.query.expression.UniqueTime;
+import io.millrace.query.run.ShardContext;
+import io.millrace.query.write.MutationBuilder;
+import java.util.Arrays;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One shard's way from a statement's text or id to its plan. Only that shard's thread may call. */
+public final class Statements {
+  /** Roughly the heap that a plan takes for each byte of its text. */
+  private static final int PLAN_BYTES_PER_BYTE = 8;
+
+  /** A prepared statement, planned against this shard's catalog. */
+  record Prepared(StatementId id, Planned planned, boolean resultChanged) {}
+
+  private final ShardContext shard;
+  private final PreparedTexts texts;
+  private final UniqueTime uniqueTime;
+  private final String dataCenter;
+  private final MutationBuilder mutationBuilder;
+  private final Parser parser = new Parser();
+  private final Long2ObjectHashMap<Prepared> plans = new Long2ObjectHashMap<>();
+  private long planBytes;
+
+  public Statements(
+      ShardContext shard, PreparedTexts texts, UniqueTime uniqueTime, String dataCenter) {
+    this.shard = shard;
+    this.texts = texts;
+    this.uniqueTime = uniqueTime;
+    this.dataCenter = dataCenter;
+    this.mutationBuilder =
+        new MutationBuilder(shard.workspace(), shard.coordinator().replica()::checkSize);
+  }
+
+  public void setCatalog(Catalog catalog) {
+    shard.setCatalog(catalog);
+    forgetPlans();
+  }
+
+  ShardContext shard() {
+    return shard;
+  }
+
+  UniqueTime uniqueTime() {
+    return uniqueTime;
+  }
+
+  MutationBuilder mutationBuilder() {
+    return mutationBuilder;
+  }
+
+  Planned plan(byte[] text, int offset, int length, @Nullable String keyspace) {
+    return Planner.plan(parser.parse(text, offset, length), keyspace, shard.catalog(), dataCenter);
+  }
+
+  Prepared prepare(byte[] text, @Nullable String currentKeyspace) {
+    Planned planned = plan(text, 0, text.length, currentKeyspace);
+    String keyspace = planned.usesKeyspace() ? currentKeyspace : null;
+    StatementId id = StatementId.of(keyspace, text);
+    return keep(id, planned, texts.put(id, text, keyspace, planned));
+  }
+
+  /** The statement with this id, or else an error that makes the client prepare it again. */
+  Prepared find(byte[] bytes, int offset, int length) {
+    Prepared found = null;
+    if (length == StatementId.BYTES) {
+      found = plans.get(BigEndian.getLong(bytes, offset));
+      if (found == null || found.id.low() != BigEndian.getLong(bytes, offset + Long.BYTES)) {
+        found = planAgain(StatementId.read(bytes, offset));
+      }
+    }
+    if (found == null) {
+      throw CqlException.unprepared(Arrays.copyOfRange(bytes, offset, offset + length));
+    }
+    return found;
+  }
+
+  /** Gives null if the schema has changed what clients must know of the statement. */
+  private @Nullable Prepared planAgain(StatementId id) {
+    PreparedTexts.Text text = texts.get(id);
+    if (text == null) {
+      return null;
+    }
+    try {
+      Planned planned = plan(text.bytes(), 0, text.bytes().length, text.keyspace());
+      boolean same =
+          planned.markers().equals(text.markers())
+              && planned.plan().result().columns().equals(text.result());
+      return same ? keep(id, planned, text) : null;
+    } catch (CqlException e) {
+      return null; // Preparing it again tells the client why.
+    }
+  }
+
+  private Prepared keep(StatementId id, Planned planned, PreparedTexts.Text text) {
+    long weight = text.weight() + (long) PLAN_BYTES_PER_BYTE * text.bytes().length;
+    if (planBytes + weight > texts.maxBytes()) {
+      forgetPlans();
+    }
+    Prepared prepared = new Prepared(id, planned, text.resultChanged());
+    planBytes += plans.put(id.high(), prepared) == null ? weight : 0;
+    return prepared;
+  }
+
+  private void forgetPlans() {
+    plans.clear();
+    planBytes = 0;
+  }
+}

@@ -1,0 +1,100 @@
+package io.millrace.query.expression;
+
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.Term;
+import io.millrace.protocol.types.ContainerType;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.ListType;
+import io.millrace.protocol.types.MapType;
+import io.millrace.protocol.types.SetType;
+import io.millrace.protocol.types.TupleType;
+import io.millrace.protocol.types.UserType;
+import io.millrace.protocol.types.VectorType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Plans the literals of collections, tuples, user types and vectors. */
+final class ContainerLiterals {
+  private final Expressions expressions;
+  private final String name;
+  private final List<Expression> elements = new ArrayList<>();
+
+  ContainerLiterals(Expressions expressions, String name) {
+    this.expressions = expressions;
+    this.name = name;
+  }
+
+  Expression plan(Term term, CqlType type) {
+    switch (term) {
+      case Term.ListLiteral list when type instanceof ListType of ->
+          addAll(list.elements(), of.element());
+      case Term.ListLiteral list when type instanceof VectorType of -> {
+        if (list.elements().size() != of.dimension()) {
+          throw invalid("vector", of, "it has %d elements".formatted(list.elements().size()));
+        }
+        addAll(list.elements(), of.element());
+      }
+      case Term.SetLiteral set when type instanceof SetType of ->
+          addAll(set.elements(), of.element());
+      case Term.SetLiteral set when type instanceof MapType && set.elements().isEmpty() -> {}
+      case Term.MapLiteral map when type instanceof MapType of -> {
+        for (Term.MapLiteral.Entry entry : map.entries()) {
+          add(entry.key(), of.key(), "key(" + name + ")");
+          add(entry.value(), of.value(), "value(" + name + ")");
+        }
+      }
+      case Term.TupleLiteral tuple when type instanceof TupleType of -> addFields(tuple, of);
+      case Term.UserTypeLiteral fields when type instanceof UserType of -> addFields(fields, of);
+      default -> throw invalid(kindOf(term), type, "write a value of that type");
+    }
+    return new ContainerValue((ContainerType) type, List.copyOf(elements));
+  }
+
+  private void addAll(List<Term> terms, CqlType type) {
+    String elementName = "value(" + name + ")";
+    terms.forEach(term -> add(term, type, elementName));
+  }
+
+  private void addFields(Term.TupleLiteral tuple, TupleType type) {
+    if (tuple.elements().size() > type.elements().size()) {
+      throw invalid("tuple", type, "too many elements");
+    }
+    for (int i = 0; i < tuple.elements().size(); i++) {
+      add(tuple.elements().get(i), type.elementType(i), name + "[" + i + "]");
+    }
+  }
+
+  private void addFields(Term.UserTypeLiteral literal, UserType type) {
+    type.fieldTypes().forEach(field -> elements.add(new Constant(field, null)));
+    for (Term.UserTypeLiteral.Entry entry : literal.entries()) {
+      int index = type.fieldNames().indexOf(entry.field());
+      if (index < 0) {
+        throw CqlException.invalid(
+            "Unknown field '%s' in value of user defined type %s"
+                .formatted(entry.field(), type.name()));
+      }
+      elements.set(
+          index,
+          expressions.plan(entry.value(), type.elementType(index), name + "." + entry.field()));
+    }
+  }
+
+  private void add(Term term, CqlType type, String elementName) {
+    elements.add(expressions.plan(term, type, elementName));
+  }
+
+  private static String kindOf(Term term) {
+    return switch (term) {
+      case Term.ListLiteral _ -> "list";
+      case Term.SetLiteral _ -> "set";
+      case Term.MapLiteral _ -> "map";
+      case Term.TupleLiteral _ -> "tuple";
+      default -> "user type";
+    };
+  }
+
+  private CqlException invalid(String kind, CqlType type, String reason) {
+    return CqlException.invalid(
+        "Invalid %s literal for %s of type %s: %s".formatted(kind, name, type.cqlName(), reason));
+  }
+}

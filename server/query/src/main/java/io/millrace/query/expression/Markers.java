@@ -1,0 +1,38 @@
+package io.millrace.query.expression;
+
+import io.millrace.catalog.Table;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.Term;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.wire.ColumnSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The bind markers of one statement, which get their names and types as it is planned. */
+public final class Markers {
+  private final @Nullable ColumnSpec[] specs;
+
+  public Markers(int count) {
+    specs = new ColumnSpec[count];
+  }
+
+  Marker add(Term.Marker term, Table table, String defaultName, CqlType type) {
+    String name = Objects.requireNonNullElse(term.name(), defaultName);
+    specs[term.index()] = new ColumnSpec(table.keyspace(), table.name(), name, type);
+    return new Marker(term.index(), name, type);
+  }
+
+  /** Call when the whole statement is planned. */
+  public List<ColumnSpec> specs() {
+    List<ColumnSpec> all = new ArrayList<>(specs.length);
+    for (ColumnSpec spec : specs) {
+      if (spec == null) {
+        throw CqlException.invalid("Bind variable " + all.size() + " has no effect where it is");
+      }
+      all.add(spec);
+    }
+    return all;
+  }
+}

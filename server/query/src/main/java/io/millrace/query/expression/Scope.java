@@ -1,0 +1,74 @@
+package io.millrace.query.expression;
+
+import io.millrace.protocol.wire.QueryOptions;
+import io.millrace.replica.RowView;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What expressions are evaluated against. It travels with its request, from thread to thread. */
+public final class Scope {
+  private final UniqueTime uniqueTime;
+  private @Nullable QueryOptions options;
+  private int firstValue;
+  private long nowMicros;
+  private long nowSeconds;
+  private @Nullable RowView row;
+
+  public Scope(UniqueTime uniqueTime) {
+    this.uniqueTime = uniqueTime;
+  }
+
+  public void begin(QueryOptions options, long nowMicros) {
+    if (this.options != options) { // Storing a reference costs a write barrier.
+      this.options = options;
+    }
+    this.firstValue = 0;
+    this.nowMicros = nowMicros;
+    this.nowSeconds = options.hasNowInSeconds() ? options.nowInSeconds() : nowMicros / 1_000_000;
+  }
+
+  /** A scope of the same request that another thread can use at the same time. */
+  public Scope copy() {
+    Scope copy = new Scope(uniqueTime);
+    copy.begin(options(), nowMicros);
+    return copy;
+  }
+
+  public QueryOptions options() {
+    return Objects.requireNonNull(options);
+  }
+
+  /** The index among the request's values of the statement's first: not 0 only within a BATCH. */
+  public int firstValue() {
+    return firstValue;
+  }
+
+  public void setFirstValue(int index) {
+    firstValue = index;
+  }
+
+  /** The wall time at which the request started. */
+  public long nowMicros() {
+    return nowMicros;
+  }
+
+  /** The second that decides what has expired, which a client can choose. */
+  public long nowSeconds() {
+    return nowSeconds;
+  }
+
+  public UniqueTime uniqueTime() {
+    return uniqueTime;
+  }
+
+  /** The row that selectors, filters and conditions read. */
+  public RowView row() {
+    return Objects.requireNonNull(row);
+  }
+
+  public void setRow(RowView view) {
+    if (row != view) {
+      row = view;
+    }
+  }
+}

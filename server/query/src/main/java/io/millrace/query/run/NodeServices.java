@@ -1,0 +1,21 @@
+package io.millrace.query.run;
+
+import io.millrace.catalog.CatalogCommand;
+import io.millrace.catalog.Outcome;
+import io.millrace.catalog.Table;
+import io.millrace.query.system.NodeFacts;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** The slow paths, which run off the shards. Any thread may call. */
+public interface NodeServices {
+  NodeFacts facts();
+
+  /** Runs work that may take long or block. */
+  Executor slowThreads();
+
+  /** Completes when the change will last and every shard has it. */
+  CompletableFuture<Outcome> change(CatalogCommand command);
+
+  CompletableFuture<Void> truncate(Table table);
+}

@@ -1,0 +1,82 @@
+package io.millrace.query.run;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.cluster.Coordinator;
+import io.millrace.stages.Allocator;
+import io.millrace.stages.Scheduler;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/** What the statements on one shard share. Only that shard's thread may call. */
+public final class ShardContext {
+  private final Scheduler scheduler;
+  private final Coordinator coordinator;
+  private final Allocator allocator;
+  private final NodeServices node;
+  private final Workspace workspace = new Workspace();
+  private final Timestamps timestamps = new Timestamps();
+  private Catalog catalog;
+
+  public ShardContext(
+      Scheduler scheduler,
+      Coordinator coordinator,
+      Allocator allocator,
+      NodeServices node,
+      Catalog catalog) {
+    this.scheduler = scheduler;
+    this.coordinator = coordinator;
+    this.allocator = allocator;
+    this.node = node;
+    this.catalog = catalog;
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  public Coordinator coordinator() {
+    return coordinator;
+  }
+
+  public Allocator allocator() {
+    return allocator;
+  }
+
+  public NodeServices node() {
+    return node;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Timestamps timestamps() {
+    return timestamps;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public void setCatalog(Catalog next) {
+    catalog = next;
+  }
+
+  /** Brings the outcome of slow work back to this shard. An exception of either fails the call. */
+  public <T> void await(CompletableFuture<T> work, Call call, Consumer<T> then) {
+    var _ =
+        work.thenAcceptAsync(then, scheduler)
+            .exceptionallyAsync(
+                failure -> {
+                  Throwable cause =
+                      failure instanceof CompletionException ? failure.getCause() : failure;
+                  call.fail(
+                      cause instanceof RuntimeException runtime
+                          ? runtime
+                          : new IllegalStateException(cause));
+                  return null;
+                },
+                scheduler);
+  }
+}

@@ -1,0 +1,63 @@
+package io.millrace.query.select;
+
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Expression;
+import io.millrace.query.expression.Scope;
+import io.millrace.query.expression.Selection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where groups end among rows that come in key order. Without GROUP BY all are one group. */
+final class Grouping {
+  private final @Nullable List<Expression> groupKey;
+  private final Selection.Group group;
+  private final RowKey key = new RowKey();
+  private byte[] openKey = {};
+  private boolean open;
+  private boolean partitionChanged;
+
+  Grouping(SelectPlan plan) {
+    groupKey = plan.groupKey();
+    group = plan.selection().newGroup();
+  }
+
+  void startPartition() {
+    partitionChanged = true;
+  }
+
+  /** Whether a group has rows and is not finished. */
+  boolean isOpen() {
+    return open;
+  }
+
+  /** Whether the open group ends before the scope's row. Ask once before each {@link #add}. */
+  boolean endsBefore(Scope scope) {
+    if (groupKey == null) {
+      return false;
+    }
+    key.clear();
+    for (int i = 0; i < groupKey.size(); i++) {
+      key.append(groupKey.get(i), false, scope);
+    }
+    return open && (partitionChanged || !key.is(openKey));
+  }
+
+  void add(Scope scope) {
+    if (!open) {
+      open = true;
+      openKey = key.toArray();
+    }
+    partitionChanged = false;
+    group.add(scope);
+  }
+
+  /** Whether a result row is due when the rows have run out. An aggregate of none gives one too. */
+  boolean owesRow() {
+    return open || groupKey == null;
+  }
+
+  void finish(Scope scope, WireWriter out) {
+    group.finish(scope, out);
+    open = false;
+  }
+}

@@ -1,0 +1,275 @@
+package io.millrace.query.select;
+
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.wire.Results;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Scope;
+import io.millrace.query.run.Call;
+import io.millrace.query.run.NoRoom;
+import io.millrace.query.run.Parameter;
+import io.millrace.query.run.Workspace;
+import io.millrace.query.where.Filter;
+import io.millrace.replica.Position;
+import io.millrace.replica.RowSink;
+import io.millrace.replica.RowView;
+import io.millrace.stages.Clock;
+import io.millrace.storage.Visitor.Next;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one page of a result from the rows of reads: it filters, groups and counts them, and writes
+ * them straight into the reply. Reused; it runs on the thread of whichever shard has the rows.
+ */
+final class Page implements RowSink {
+  private static final int UNLIMITED = Integer.MAX_VALUE;
+
+  /** A page ends early at this size, or when this many rows in a row did not pass. */
+  private static final int FULL_BYTES = 4 << 20;
+
+  private static final int PASSED_ROWS = 100_000;
+  private static final int ROWS_PER_CLOCK_READ = 1024;
+
+  private final Call call;
+  private final Scope scope;
+  private final WireWriter reply;
+  private final Clock clock;
+  private @Nullable SelectPlan plan;
+  private @Nullable Filter filter;
+  private @Nullable Grouping grouping;
+  private @Nullable Sorter sorter;
+  private @Nullable Position rest;
+  private long deadlineNs;
+  private long roomBytes;
+  private int bodyStart;
+  private int rowCountAt;
+  private int pageSize;
+  private int limit;
+  private int limitLeft;
+  private int partitionLimit;
+  private int partitionRows;
+  private int rowCount;
+  private int seenRows;
+  private int passedRows;
+
+  Page(Call call, Clock clock) {
+    this.call = call;
+    this.scope = call.scope();
+    this.reply = call.reply();
+    this.clock = clock;
+  }
+
+  void begin(SelectPlan plan, Workspace workspace, @Nullable PagingState from, long deadlineNs) {
+    if (this.plan != plan) { // Storing a reference costs a write barrier.
+      this.plan = plan;
+    }
+    this.deadlineNs = deadlineNs;
+    filter = plan.where().filter(scope);
+    grouping = plan.isGrouped() ? new Grouping(plan) : null;
+    sorter = plan.sortKey().isEmpty() ? null : new Sorter(plan);
+    pageSize = scope.options().pageSize() == 0 ? UNLIMITED : scope.options().pageSize();
+    limit = positive(plan.limit(), workspace, "LIMIT");
+    partitionLimit =
+        plan.distinct() ? 1 : positive(plan.perPartitionLimit(), workspace, "PER PARTITION LIMIT");
+    limitLeft = from == null ? limit : from.limitLeft();
+    partitionRows = from == null ? 0 : from.partitionRows();
+    if (sorter != null) {
+      prepareToSort();
+    }
+    rest = null;
+    roomBytes = Call.FREE_BYTES;
+    rowCount = 0;
+    seenRows = 0;
+    passedRows = 0;
+    bodyStart = reply.length();
+    rowCountAt = call.beginRows(plan.result());
+  }
+
+  private int positive(Parameter parameter, Workspace workspace, String clause) {
+    long value = parameter.get(scope, workspace, UNLIMITED);
+    if (value <= 0) {
+      throw CqlException.invalid(clause + " must be strictly positive");
+    }
+    return (int) value;
+  }
+
+  /** Any partition may hold all of the first rows. */
+  private void prepareToSort() {
+    if (pageSize != UNLIMITED) {
+      throw CqlException.invalid(
+          "Cannot page queries with both ORDER BY and a IN restriction on the partition key; turn"
+              + " paging off for this query, or sort in the client");
+    }
+    partitionLimit = Math.min(partitionLimit, limit);
+    limitLeft = UNLIMITED;
+  }
+
+  /** Whether the page wants no more rows. */
+  boolean isComplete() {
+    return rest != null || limitLeft == 0;
+  }
+
+  @Override
+  public Next row(RowView row) {
+    scope.setRow(row);
+    if (row.startsPartition()) {
+      partitionRows = 0;
+      if (grouping != null) {
+        grouping.startPartition();
+      }
+    }
+    if (++seenRows % ROWS_PER_CLOCK_READ == 0) {
+      checkTimeout();
+    }
+    if (filter != null) {
+      if (!filter.passesPartition(scope)) {
+        return pass(row, Next.SKIP_PARTITION);
+      }
+      if (!filter.passesRow(scope)) {
+        return pass(row, Next.CONTINUE);
+      }
+      passedRows = 0;
+    }
+    if (!makeRoom(row)) {
+      rest = row.before(plan().reversed());
+      return Next.STOP;
+    }
+    return grouping == null ? write(row) : group(row, grouping);
+  }
+
+  private Next write(RowView row) {
+    int start = reply.length();
+    plan().selection().write(scope, reply);
+    if (sorter != null) {
+      sorter.placeAt(scope);
+    }
+    count(start);
+    boolean partitionDone = ++partitionRows >= partitionLimit;
+    if (limitLeft > 0 && isFull()) {
+      boolean reversed = plan().reversed();
+      rest = partitionDone ? row.afterPartition(reversed) : row.after(reversed, true);
+    }
+    return isComplete() ? Next.STOP : partitionDone ? Next.SKIP_PARTITION : Next.CONTINUE;
+  }
+
+  /** A group is known to be whole only at the first row of the next, so pages end before a row. */
+  private Next group(RowView row, Grouping groups) {
+    if (groups.endsBefore(scope)) {
+      finishGroup(groups);
+    }
+    if (!groups.isOpen()) {
+      boolean partitionDone = partitionRows >= partitionLimit;
+      if (limitLeft > 0 && isFull()) {
+        rest =
+            partitionDone ? row.afterPartition(plan().reversed()) : row.before(plan().reversed());
+      }
+      if (isComplete() || partitionDone) {
+        return isComplete() ? Next.STOP : Next.SKIP_PARTITION;
+      }
+      partitionRows++;
+      if (sorter != null) {
+        sorter.placeAt(scope);
+      }
+    }
+    groups.add(scope);
+    return plan().distinct() ? Next.SKIP_PARTITION : Next.CONTINUE;
+  }
+
+  private void finishGroup(Grouping groups) {
+    int start = reply.length();
+    groups.finish(scope, reply);
+    count(start);
+  }
+
+  private void count(int rowStart) {
+    rowCount++;
+    limitLeft -= limitLeft == UNLIMITED ? 0 : 1;
+    if (sorter != null) {
+      sorter.written(rowStart, reply.length());
+    }
+  }
+
+  private boolean isFull() {
+    return rowCount == pageSize || (reply.length() >= FULL_BYTES && pageSize != UNLIMITED);
+  }
+
+  /** Whether the page could end here: never with no rows, which some drivers take for the end. */
+  private boolean canEndEarly() {
+    return pageSize != UNLIMITED && rowCount > 0 && grouping == null;
+  }
+
+  /** Returns false if the page should end before this row for want of memory. */
+  private boolean makeRoom(RowView row) {
+    long needed = reply.length() + (long) row.storedBytes() * plan().copies();
+    if (needed <= roomBytes) {
+      return true;
+    }
+    long more = needed - roomBytes + Math.min(roomBytes, FULL_BYTES);
+    if (call.takeRoom(more)) {
+      roomBytes += more;
+      return true;
+    }
+    if (!canEndEarly()) {
+      throw new NoRoom();
+    }
+    return false;
+  }
+
+  private Next pass(RowView row, Next otherwise) {
+    return ++passedRows >= PASSED_ROWS && canEndEarly() ? passed(row) : otherwise;
+  }
+
+  @Override
+  public Next passed(RowView row) {
+    checkTimeout();
+    if (!canEndEarly()) {
+      return Next.CONTINUE;
+    }
+    partitionRows = row.startsPartition() ? 0 : partitionRows;
+    rest = row.after(plan().reversed(), false);
+    return Next.STOP;
+  }
+
+  /** A read that has started runs to its end, unless its own USING TIMEOUT says otherwise. */
+  private void checkTimeout() {
+    if (plan().timeout().isGiven() && clock.nanoTime() - deadlineNs > 0) {
+      throw CqlException.readTimeout(scope.options().consistency(), 0, 1, false);
+    }
+  }
+
+  @Override
+  public int rowsWanted() {
+    return filter != null || grouping != null
+        ? UNLIMITED
+        : Math.min(limitLeft, pageSize - rowCount);
+  }
+
+  @Override
+  public int rowsWantedPerPartition() {
+    return plan().distinct() || (filter == null && grouping == null) ? partitionLimit : UNLIMITED;
+  }
+
+  /** Completes the reply, when the reads are over. */
+  void finish() {
+    if (grouping != null && grouping.owesRow()) {
+      finishGroup(grouping);
+    }
+    Results.endRows(reply, rowCountAt, sorter == null ? rowCount : sorter.sort(reply, limit));
+    if (rest != null) {
+      byte[] state = new PagingState(limitLeft, partitionRows, rest).encode(plan().table());
+      Results.insertPagingState(reply, bodyStart, state, 0, state.length);
+    }
+  }
+
+  /** Lets go of what may be large. */
+  void clear() {
+    filter = null;
+    grouping = null;
+    sorter = null;
+    rest = null;
+  }
+
+  private SelectPlan plan() {
+    return Objects.requireNonNull(plan);
+  }
+}

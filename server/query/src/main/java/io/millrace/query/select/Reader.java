@@ -1,0 +1,209 @@
+package io.millrace.query.select;
+
+import io.millrace.catalog.Catalog;
+import io.millrace.catalog.Table;
+import io.millrace.cluster.Operation;
+import io.millrace.cluster.Scan;
+import io.millrace.protocol.Consistency;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.types.Murmur3;
+import io.millrace.protocol.wire.QueryOptions;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Scope;
+import io.millrace.query.run.Call;
+import io.millrace.query.run.NodeServices;
+import io.millrace.query.run.ShardContext;
+import io.millrace.query.run.Workspace;
+import io.millrace.query.system.SystemTables;
+import io.millrace.query.where.Combinations;
+import io.millrace.query.where.TokenRange;
+import io.millrace.query.where.Where;
+import io.millrace.replica.Position;
+import io.millrace.replica.ReadCommand;
+import io.millrace.replica.VirtualTable;
+import io.millrace.storage.StorageException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one call's query: the partitions that it names, one after another, or a scan. Reused. */
+public final class Reader implements Operation.Listener, AutoCloseable {
+  private final Call call;
+  private final ShardContext shard;
+  private final Page page;
+  private final Operation operation;
+  private final ReadCommand command;
+
+  /** The partitions after the one that is being read. */
+  private final ArrayDeque<byte[]> laterKeys = new ArrayDeque<>(0);
+
+  private boolean reversed;
+
+  public Reader(Call call, ShardContext shard) {
+    this.call = call;
+    this.shard = shard;
+    this.page = new Page(call, shard.scheduler().clock());
+    this.operation = new Operation(shard.coordinator(), this);
+    this.command = new ReadCommand(shard.allocator(), page, operation);
+  }
+
+  /** Starts; or throws, having started nothing. */
+  public void run(SelectPlan plan) {
+    Scope scope = call.scope();
+    QueryOptions options = scope.options();
+    if (options.consistency() == Consistency.ANY) {
+      throw CqlException.invalid("ANY ConsistencyLevel is only supported for writes");
+    }
+    Workspace workspace = shard.workspace();
+    Where where = plan.where();
+    PagingState state = options.hasPagingState() ? PagingState.decode(plan.table(), options) : null;
+    Position from = state == null ? null : state.position();
+    long deadlineNs = plan.timeout().deadlineNs(call, shard);
+    page.begin(plan, workspace, state, deadlineNs);
+    operation.require(plan.placement(), options.consistency(), deadlineNs);
+    reversed = plan.reversed();
+    command.select(plan.table(), scope.nowSeconds(), plan.staticRows());
+    if (where.clustering().columnCount() == 0 && !where.hasSlice()) {
+      command.slices().setAll();
+    } else {
+      workspace.rows().bind(where.clustering(), scope);
+      workspace.intervals().compute(where, workspace.rows(), scope);
+      workspace.intervals().copyTo(command.slices());
+    }
+    TokenRange range = where.tokenRange(scope);
+    if (from != null && !range.contains(from.token())) {
+      throw PagingState.foreign();
+    }
+    if (where.namesPartitions()) {
+      readPartitions(where, range, from);
+    } else {
+      scan(range, from);
+    }
+  }
+
+  private void readPartitions(Where where, TokenRange range, @Nullable Position from) {
+    Combinations partitions = shard.workspace().partitions();
+    WireWriter key = shard.workspace().partitionKey();
+    partitions.bind(where.partition(), call.scope());
+    laterKeys.clear();
+    boolean found = false;
+    for (int i = 0; i < partitions.count(); i++, partitions.advance()) {
+      partitions.toPartitionKey(command.table(), key);
+      long token = Murmur3.token(key.array(), 0, key.length());
+      if (!range.contains(token)) {
+        continue;
+      }
+      if (found) {
+        laterKeys.add(key.toByteArray());
+      } else if (from == null || Arrays.equals(key.toByteArray(), from.key())) {
+        command.partition(token, key.array(), 0, key.length(), reversed);
+        found = true;
+      }
+    }
+    if (from != null) {
+      if (!found) {
+        throw PagingState.foreign();
+      }
+      command.resume(from);
+    }
+    start(found);
+  }
+
+  private void scan(TokenRange range, @Nullable Position from) {
+    laterKeys.clear();
+    if (shard.coordinator().shardCount() > 1 && !isSystem() && !range.isEmpty()) {
+      new Scan(shard.coordinator(), shard.allocator(), page, this)
+          .run(command, operation, range.first(), range.last(), from);
+      return;
+    }
+    command.scan(0, range.first(), range.last());
+    if (from != null) {
+      command.resume(from);
+    }
+    start(!range.isEmpty());
+  }
+
+  private void start(boolean anything) {
+    if (anything && isSystem()) {
+      readSystemTable();
+      return;
+    }
+    if (anything) {
+      operation.add(command);
+    }
+    operation.run();
+  }
+
+  private boolean isSystem() {
+    return command.table().id() < 0;
+  }
+
+  private void readSystemTable() {
+    Table table = command.table();
+    Catalog catalog = shard.catalog();
+    NodeServices node = shard.node();
+    Runnable read =
+        () -> {
+          VirtualTable rows =
+              new VirtualTable(table, SystemTables.rows(table, catalog, node.facts()));
+          do {
+            RuntimeException failure = rows.read(command, shard.allocator());
+            if (failure != null) {
+              throw failure;
+            }
+          } while (nextPartition());
+        };
+    var done = CompletableFuture.runAsync(read, node.slowThreads());
+    shard.await(done, call, _ -> completed(null));
+  }
+
+  private boolean nextPartition() {
+    if (laterKeys.isEmpty() || page.isComplete()) {
+      return false;
+    }
+    byte[] key = laterKeys.remove();
+    command.partition(Murmur3.token(key), key, 0, key.length, reversed);
+    return true;
+  }
+
+  @Override
+  public void completed(@Nullable RuntimeException failure) {
+    if (failure == null && nextPartition()) {
+      start(true);
+      return;
+    }
+    RuntimeException outcome = failure;
+    try {
+      if (outcome == null) {
+        page.finish();
+      }
+    } catch (RuntimeException e) {
+      outcome = e;
+    }
+    page.clear();
+    laterKeys.clear();
+    command.reset();
+    if (outcome == null) {
+      call.succeed();
+    } else {
+      call.fail(outcome instanceof StorageException fault ? readFailure(fault) : outcome);
+    }
+  }
+
+  private CqlException readFailure(StorageException fault) {
+    return CqlException.readFailure(
+        String.valueOf(fault.getMessage()),
+        call.scope().options().consistency(),
+        0,
+        1,
+        Map.of(shard.node().facts().broadcastAddress().getAddress(), CqlException.FAILURE_UNKNOWN),
+        false);
+  }
+
+  @Override
+  public void close() {
+    command.close();
+  }
+}

@@ -1,0 +1,48 @@
+package io.millrace.query.select;
+
+import io.millrace.catalog.Column;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.ColumnValue;
+import io.millrace.query.expression.Scope;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Puts the rows of several partitions in one order, after they were written into a reply. */
+final class Sorter {
+  private final SelectPlan plan;
+  private final RowKey key = new RowKey();
+  private final List<Written> rows = new ArrayList<>();
+
+  Sorter(SelectPlan plan) {
+    this.plan = plan;
+  }
+
+  /** Takes the place of the next result row from the scope's row. */
+  void placeAt(Scope scope) {
+    key.clear();
+    for (Column column : plan.sortKey()) {
+      key.append(new ColumnValue(column), column.descending() != plan.reversed(), scope);
+    }
+  }
+
+  void written(int start, int end) {
+    rows.add(new Written(key.toArray(), start, end));
+  }
+
+  /** Sorts the rows, which end the reply, keeps the first few, and returns how many. */
+  int sort(WireWriter reply, int limit) {
+    if (rows.isEmpty()) {
+      return 0;
+    }
+    byte[] unsorted = reply.toByteArray();
+    reply.truncate(rows.getFirst().start);
+    rows.sort((left, right) -> Arrays.compareUnsigned(left.key, right.key));
+    List<Written> kept = rows.subList(0, Math.min(limit, rows.size()));
+    kept.forEach(row -> reply.writeRaw(unsorted, row.start, row.end - row.start));
+    return kept.size();
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared as a record.
+  private record Written(byte[] key, int start, int end) {}
+}

@@ -1,0 +1,178 @@
+package io.millrace.query.where;
+
+import io.millrace.catalog.Column;
+import io.millrace.catalog.Table;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.wire.BigEndian;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Expression;
+import io.millrace.query.expression.Scope;
+import io.millrace.replica.ClusteringKey;
+import io.millrace.replica.PartitionKeys;
+import io.millrace.storage.row.Mutation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeSet;
+
+/**
+ * Steps through the keys that a {@link KeyPrefix} allows: each combination of its alternatives
+ * once, in the order of their columns. Reusable; for one thread at a time.
+ */
+public final class Combinations {
+  /** More than this from one statement is refused: INs multiply. */
+  public static final int MAX_COUNT = 100_000;
+
+  private static final int KEPT_BYTES = 4096;
+  private static final int KEPT_ALTERNATIVES = 256;
+  private static final Restriction[] NONE = {};
+
+  /** Each alternative as the [bytes] of its columns, one after another. */
+  private final WireWriter values = new WireWriter(64);
+
+  /** Offsets in the values; restriction r has those from starts[r] up to starts[r + 1]. */
+  private int[] alternatives = new int[4];
+
+  private int[] starts = new int[5];
+  private int[] chosen = new int[4];
+  private Restriction[] restrictions = NONE;
+  private int count;
+
+  /** Evaluates the prefix and moves to its first combination, if {@link #count} is not 0. */
+  public void bind(KeyPrefix prefix, Scope scope) {
+    restrictions = prefix.restrictions;
+    values.reset(KEPT_BYTES);
+    if (restrictions.length > chosen.length || alternatives.length > KEPT_ALTERNATIVES) {
+      chosen = new int[restrictions.length];
+      starts = new int[restrictions.length + 1];
+      alternatives = new int[restrictions.length];
+    }
+    long product = 1;
+    for (int r = 0; r < restrictions.length; r++) {
+      starts[r + 1] = bind(restrictions[r], starts[r], scope);
+      chosen[r] = starts[r];
+      product = Math.min(product * (starts[r + 1] - starts[r]), Integer.MAX_VALUE);
+    }
+    if (product > MAX_COUNT) {
+      throw CqlException.invalid(
+          "The IN restrictions make more than %d combinations; split the statement"
+              .formatted(MAX_COUNT));
+    }
+    count = (int) product;
+  }
+
+  /** Adds the alternatives from the given index on, and returns the index after them. */
+  private int bind(Restriction restriction, int first, Scope scope) {
+    int at = values.length();
+    int added = restriction.operand().appendAll(scope, values, restriction.first().name());
+    if (first + added > alternatives.length) {
+      alternatives = Arrays.copyOf(alternatives, 2 * (first + added));
+    }
+    for (int i = 0; i < added; i++) {
+      alternatives[first + i] = checkValues(restriction, values.array(), at);
+      at += Integer.BYTES + BigEndian.getInt(values.array(), at);
+    }
+    return first + (added < 2 ? added : sortDistinct(restriction, first, added));
+  }
+
+  /** Checks the [bytes] at the offset, and returns the offset of the first column's [bytes]. */
+  static int checkValues(Restriction restriction, byte[] bytes, int offset) {
+    int end = offset + Integer.BYTES + BigEndian.getInt(bytes, offset);
+    int first = restriction.tuple() ? offset + Integer.BYTES : offset;
+    int at = first;
+    for (int i = 0; i < restriction.columns().size(); i++) {
+      int length = at < end ? BigEndian.getInt(bytes, at) : Expression.NULL;
+      if (length < 0) {
+        throw Operand.missing(Expression.NULL, restriction.columns().get(i).name());
+      }
+      if (length > Mutation.MAX_KEY_BYTES) {
+        throw tooLong(length);
+      }
+      at += Integer.BYTES + length;
+    }
+    return first;
+  }
+
+  private int sortDistinct(Restriction restriction, int first, int added) {
+    TreeSet<Integer> sorted = new TreeSet<>((a, b) -> compare(restriction.columns(), a, b));
+    for (int i = 0; i < added; i++) {
+      sorted.add(alternatives[first + i]);
+    }
+    int next = first;
+    for (int offset : sorted) {
+      alternatives[next++] = offset;
+    }
+    return sorted.size();
+  }
+
+  private int compare(List<Column> columns, int leftStart, int rightStart) {
+    byte[] bytes = values.array();
+    int left = leftStart + Integer.BYTES;
+    int right = rightStart + Integer.BYTES;
+    for (Column column : columns) {
+      int leftLength = BigEndian.getInt(bytes, left - Integer.BYTES);
+      int rightLength = BigEndian.getInt(bytes, right - Integer.BYTES);
+      int order = column.type().compare(bytes, left, leftLength, bytes, right, rightLength);
+      if (order != 0) {
+        return column.descending() ? -order : order;
+      }
+      left += leftLength + Integer.BYTES;
+      right += rightLength + Integer.BYTES;
+    }
+    return 0;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /** Moves to the next combination; from the last, back to the first. */
+  public void advance() {
+    for (int r = restrictions.length - 1; r >= 0; r--) {
+      if (++chosen[r] < starts[r + 1]) {
+        return;
+      }
+      chosen[r] = starts[r];
+    }
+  }
+
+  /** Makes the writer hold this combination as a partition key. */
+  public void toPartitionKey(Table table, WireWriter key) {
+    key.clear();
+    byte[] bytes = values.array();
+    for (int r = 0; r < restrictions.length; r++) {
+      int at = alternatives[chosen[r]];
+      PartitionKeys.append(table, bytes, at + Integer.BYTES, BigEndian.getInt(bytes, at), key);
+    }
+    if (key.length() == 0) {
+      throw CqlException.invalid("Key may not be empty");
+    }
+    if (key.length() > Mutation.MAX_KEY_BYTES) {
+      throw tooLong(key.length());
+    }
+  }
+
+  /** Makes the key hold this combination as its leading clustering values. */
+  public void toClustering(ClusteringKey key) {
+    key.clear();
+    byte[] bytes = values.array();
+    int total = 0;
+    for (int r = 0; r < restrictions.length; r++) {
+      int at = alternatives[chosen[r]];
+      List<Column> columns = restrictions[r].columns();
+      for (int i = 0; i < columns.size(); i++) {
+        int length = BigEndian.getInt(bytes, at);
+        key.append(columns.get(i), bytes, at + Integer.BYTES, length);
+        at += Integer.BYTES + length;
+        total += length;
+      }
+    }
+    if (total > Mutation.MAX_KEY_BYTES) {
+      throw tooLong(total);
+    }
+  }
+
+  private static CqlException tooLong(int length) {
+    return CqlException.invalid(
+        "Key length of %d is longer than maximum of %d".formatted(length, Mutation.MAX_KEY_BYTES));
+  }
+}

@@ -1,0 +1,62 @@
+package io.millrace.query.where;
+
+import io.millrace.catalog.Column;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Expression;
+import io.millrace.query.expression.Part;
+import io.millrace.query.expression.Scope;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The restrictions that keys cannot serve, bound to one request's values. */
+public final class Filter {
+  private final List<Comparison> ofPartition = new ArrayList<>();
+  private final List<Comparison> ofRow = new ArrayList<>();
+
+  Filter(List<Restriction> restrictions, Scope scope) {
+    for (Restriction restriction : restrictions) {
+      Column column = restriction.first();
+      if (restriction.subject() instanceof Part entry) {
+        int length = entry.key().append(scope, new WireWriter());
+        if (length < 0) {
+          throw unsupported(length == Expression.NULL ? "null map key" : "unset map key", column);
+        }
+      }
+      Comparison comparison =
+          new Comparison(
+              restriction.subject(),
+              restriction.operator(),
+              restriction.operand(),
+              scope,
+              column.name());
+      if (comparison.hasNullOperand()) {
+        throw unsupported(
+            restriction.subject() instanceof Part ? "null map value" : "null value", column);
+      }
+      (column.isPartitionKey() || column.isStatic() ? ofPartition : ofRow).add(comparison);
+    }
+  }
+
+  private static CqlException unsupported(String what, Column column) {
+    return CqlException.invalid("Unsupported %s for column %s".formatted(what, column.name()));
+  }
+
+  /** Whether any row of the scope's partition can pass. */
+  public boolean passesPartition(Scope scope) {
+    return passes(ofPartition, scope);
+  }
+
+  public boolean passesRow(Scope scope) {
+    return passes(ofRow, scope);
+  }
+
+  private static boolean passes(List<Comparison> comparisons, Scope scope) {
+    for (int i = 0; i < comparisons.size(); i++) {
+      if (!comparisons.get(i).test(scope)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,158 @@
+package io.millrace.query.write;
+
+import io.millrace.catalog.Column;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.Assignment;
+import io.millrace.protocol.cql.Deletion;
+import io.millrace.protocol.cql.Term;
+import io.millrace.protocol.types.ContainerType;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.ListType;
+import io.millrace.protocol.types.MapType;
+import io.millrace.protocol.types.NativeType;
+import io.millrace.protocol.types.SetType;
+import io.millrace.protocol.types.UserType;
+import io.millrace.protocol.types.Values;
+import io.millrace.query.expression.Constant;
+import io.millrace.query.expression.Expression;
+import io.millrace.query.expression.Expressions;
+import io.millrace.query.write.Change.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** Plans the assignments and deletions of a statement. */
+final class Changes {
+  private final Expressions expressions;
+
+  Changes(Expressions expressions) {
+    this.expressions = expressions;
+  }
+
+  Change plan(Assignment assignment) {
+    Column column = expressions.column(assignment.column());
+    String name = column.name();
+    if (column.isPrimaryKey()) {
+      throw CqlException.invalid("PRIMARY KEY part %s found in SET part".formatted(name));
+    }
+    CqlType type = column.type();
+    Term value = assignment.value();
+    return switch (assignment) {
+      case Assignment.SetValue _ -> {
+        if (type == NativeType.COUNTER) {
+          throw CqlException.invalid(
+              "Cannot set the value of counter column %s: add to it or subtract from it"
+                  .formatted(name));
+        }
+        yield new Change(Kind.SET, column, null, expressions.plan(value, type, name));
+      }
+      case Assignment.SetElement element -> {
+        if (type instanceof SetType) {
+          throw invalid("%s[...] =", "set", column);
+        }
+        Expression key = key(column, element.key());
+        CqlType valueType = ((ContainerType) type).parts().getLast();
+        yield new Change(
+            Kind.PUT, column, key, expressions.plan(value, valueType, "value(" + name + ")"));
+      }
+      case Assignment.SetField field -> field(column, field.field(), value);
+      case Assignment.Add _ -> arithmetic(Kind.ADD, column, value);
+      case Assignment.Subtract _ -> arithmetic(Kind.SUBTRACT, column, value);
+      case Assignment.Prepend _ -> {
+        if (!(type instanceof ListType)) {
+          throw invalid("... + %s", "non list", column);
+        }
+        yield arithmetic(Kind.PREPEND, column, value);
+      }
+    };
+  }
+
+  Change plan(Deletion deletion) {
+    Column column = expressions.column(deletion.column());
+    if (column.isPrimaryKey()) {
+      throw CqlException.invalid(
+          "Invalid identifier %s for deletion (should not be a PRIMARY KEY part)"
+              .formatted(column.name()));
+    }
+    Expression nothing = new Constant(column.type(), null);
+    return switch (deletion) {
+      case Deletion.Column _ -> new Change(Kind.DELETE, column, null, nothing);
+      case Deletion.Element element ->
+          new Change(Kind.DELETE_ELEMENT, column, key(column, element.key()), nothing);
+      case Deletion.Field field -> field(column, field.field(), Term.Null.INSTANCE);
+    };
+  }
+
+  private Change arithmetic(Kind kind, Column column, Term value) {
+    CqlType type = column.type();
+    if (type != NativeType.COUNTER) {
+      checkCollection(column, kind == Kind.SUBTRACT ? "%s - ..." : "%s + ...", "non counter");
+    }
+    if (kind == Kind.SUBTRACT && type instanceof MapType map) {
+      type = new SetType(map.key(), false);
+    }
+    return new Change(kind, column, null, expressions.plan(value, type, column.name()));
+  }
+
+  private Expression key(Column column, Term key) {
+    checkCollection(column, "%s[...]", "non collection");
+    return Conditions.elementKey(expressions, column, key);
+  }
+
+  private static void checkCollection(Column column, String operation, String otherwise) {
+    if (!(column.type() instanceof ContainerType container) || !container.isCollection()) {
+      throw invalid(operation, otherwise, column);
+    }
+    if (!container.isMultiCell()) {
+      throw invalid(operation, "frozen collection", column);
+    }
+  }
+
+  private Change field(Column column, String field, Term value) {
+    if (!(column.type() instanceof UserType type)) {
+      throw invalid("%s.field", "non-UDT", column);
+    }
+    if (type.frozen()) {
+      throw invalid("%s.field", "frozen UDT", column);
+    }
+    int index = type.fieldNames().indexOf(field);
+    if (index < 0) {
+      throw CqlException.invalid(
+          "UDT column %s does not have a field named %s".formatted(column.name(), field));
+    }
+    return new Change(
+        Kind.PUT,
+        column,
+        new Constant(NativeType.INT, Values.encode(NativeType.INT, index)),
+        expressions.plan(value, type.elementType(index), column.name() + "." + field));
+  }
+
+  private static CqlException invalid(String operation, String kind, Column column) {
+    return CqlException.invalid(
+        "Invalid operation (%s) for %s column %s"
+            .formatted(operation.replace("%s", column.name()), kind, column.name()));
+  }
+
+  /**
+   * Divides changes into layers, each in the order of column ids with no column twice, which is the
+   * order of a row's cells. A later change of one column goes in a later layer.
+   */
+  static Change[][] layers(List<Change> changes, boolean ofStatics) {
+    List<Change> sorted = new ArrayList<>(changes);
+    sorted.removeIf(change -> change.column().isStatic() != ofStatics);
+    sorted.sort(Comparator.comparingInt(change -> change.column().id()));
+    List<List<Change>> layers = new ArrayList<>(1);
+    int depth = 0;
+    for (int i = 0; i < sorted.size(); i++) {
+      depth = i > 0 && sorted.get(i - 1).column() == sorted.get(i).column() ? depth + 1 : 0;
+      if (depth == layers.size()) {
+        layers.add(new ArrayList<>());
+      }
+      layers.get(depth).add(sorted.get(i));
+    }
+    Change[][] arrays = new Change[layers.size()][];
+    Arrays.setAll(arrays, i -> layers.get(i).toArray(new Change[0]));
+    return arrays;
+  }
+}

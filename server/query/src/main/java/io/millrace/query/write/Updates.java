@@ -1,0 +1,108 @@
+package io.millrace.query.write;
+
+import io.millrace.catalog.Table;
+import io.millrace.cluster.Operation;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.types.Murmur3;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Scope;
+import io.millrace.query.run.ShardContext;
+import io.millrace.query.where.Combinations;
+import io.millrace.replica.Mutations;
+import io.millrace.replica.PartitionId;
+import io.millrace.replica.UpdateCommand;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The partitions of one request that reads before it writes, each with its update. */
+final class Updates implements AutoCloseable {
+  private static final int MAX_PARTITIONS = 2048;
+
+  private final ShardContext shard;
+  private final Map<PartitionId, PartitionUpdate> partitions = new LinkedHashMap<>();
+  private final List<UpdateCommand> commands = new ArrayList<>(1);
+  private final List<Mutations> diverted = new ArrayList<>(0);
+  private final @Nullable Verdict verdict;
+
+  /** Binds the statements; or throws, and holds nothing. */
+  Updates(
+      ShardContext shard,
+      Scope scope,
+      List<BatchPlan.Member> members,
+      boolean batch,
+      long timestampMicros) {
+    this.shard = shard;
+    Combinations keys = shard.workspace().partitions();
+    WireWriter key = shard.workspace().partitionKey();
+    IntConsumer sizeCheck = shard.coordinator().replica()::checkSize;
+    for (BatchPlan.Member member : members) {
+      Table table = member.plan().table();
+      scope.setFirstValue(member.firstValue());
+      keys.bind(member.plan().partition(), scope);
+      for (int i = 0; i < keys.count(); i++, keys.advance()) {
+        keys.toPartitionKey(table, key);
+        byte[] bytes = key.toByteArray();
+        partitions
+            .computeIfAbsent(
+                new PartitionId(table.id(), Murmur3.token(bytes), bytes),
+                id -> new PartitionUpdate(id, scope, timestampMicros, sizeCheck))
+            .add(member.plan(), member.firstValue());
+      }
+      if (partitions.size() > MAX_PARTITIONS) {
+        throw CqlException.invalid(
+            "Batch too large: counters and list positions can be changed in at most %d partitions at once"
+                .formatted(MAX_PARTITIONS));
+      }
+    }
+    boolean conditional = BatchPlan.hasConditions(members);
+    if (conditional && partitions.size() > 1) {
+      throw CqlException.invalid("Batch with conditions cannot span multiple partitions");
+    }
+    verdict = conditional ? partitions.values().iterator().next().judge(batch) : null;
+  }
+
+  int partitionCount() {
+    return partitions.size();
+  }
+
+  @Nullable Verdict verdict() {
+    return verdict;
+  }
+
+  /** Finds bad values now, while no partition has been changed. */
+  void rehearse(Mutations scrap) {
+    partitions.values().forEach(update -> update.rehearse(scrap));
+  }
+
+  /**
+   * Adds a command for each partition.
+   *
+   * @param divert whether they only read, and leave their mutations for {@link #collect}
+   */
+  void addTo(Operation operation, boolean divert) {
+    for (PartitionUpdate update : partitions.values()) {
+      if (divert) {
+        diverted.add(new Mutations(shard.allocator()));
+        update.divertTo(diverted.getLast());
+      }
+      commands.add(update.toCommand(shard.allocator(), operation));
+    }
+    commands.forEach(operation::add);
+  }
+
+  /** Adds the diverted mutations, and returns whether the commands were diverted. */
+  boolean collect(Mutations out) {
+    diverted.forEach(out::addAll);
+    return !diverted.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    commands.forEach(UpdateCommand::close);
+    diverted.forEach(Mutations::close);
+  }
+}

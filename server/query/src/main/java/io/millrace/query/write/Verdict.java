@@ -1,0 +1,158 @@
+package io.millrace.query.write;
+
+import io.millrace.catalog.Column;
+import io.millrace.catalog.Table;
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.types.NativeType;
+import io.millrace.protocol.wire.ColumnSpec;
+import io.millrace.protocol.wire.ResultMetadata;
+import io.millrace.protocol.wire.Results;
+import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Scope;
+import io.millrace.replica.RowView;
+import io.millrace.replica.Snapshot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * Whether the conditions of a request hold, as its result: {@code [applied]}, and after a refusal
+ * the values that stood in the way.
+ */
+final class Verdict {
+  private final List<PartitionUpdate.Bound> conditional;
+  private final Table table;
+  private final boolean batch;
+  private final WireWriter rows = new WireWriter(32);
+  private List<Column> columns = List.of();
+  private int rowCount;
+
+  Verdict(List<PartitionUpdate.Bound> statements, boolean batch) {
+    this.conditional =
+        statements.stream().filter(each -> !each.plan().conditions().isEmpty()).toList();
+    this.table = conditional.getFirst().plan().table();
+    this.batch = batch;
+    if (conditional.size() > 1) {
+      checkCompatible();
+    }
+  }
+
+  private void checkCompatible() {
+    Map<byte[], Conditions.Existence> byRow = new TreeMap<>(Arrays::compareUnsigned);
+    for (PartitionUpdate.Bound statement : conditional) {
+      Conditions.Existence existence = statement.plan().conditions().existence();
+      Conditions.Existence other =
+          byRow.put(Objects.requireNonNullElse(statement.conditionRow(), new byte[0]), existence);
+      if (other != null && other != existence) {
+        boolean withTests =
+            other == Conditions.Existence.EITHER || existence == Conditions.Existence.EITHER;
+        throw CqlException.invalid(
+            withTests
+                ? "Cannot mix IF conditions and IF EXISTS or IF NOT EXISTS for the same row"
+                : "Cannot mix IF EXISTS and IF NOT EXISTS conditions for the same row");
+      }
+    }
+  }
+
+  /** Tests the conditions, on the replica's thread. */
+  boolean reach(Snapshot current, Scope scope) {
+    boolean applied = true;
+    for (PartitionUpdate.Bound statement : conditional) {
+      applied &= holds(statement, current, scope);
+    }
+    if (!applied) {
+      show(current);
+    }
+    if (rowCount == 0) {
+      columns = List.of();
+      addRow(applied, current.view());
+    }
+    return applied;
+  }
+
+  private static boolean holds(PartitionUpdate.Bound statement, Snapshot current, Scope scope) {
+    byte[] row = statement.conditionRow();
+    boolean exists = row == null ? current.findStatics() : current.find(row);
+    scope.setFirstValue(statement.firstValue());
+    return switch (statement.plan().conditions().existence()) {
+      case EXISTS -> exists;
+      case NOT_EXISTS -> !exists;
+      case EITHER -> statement.tests().stream().filter(test -> !test.test(scope)).count() == 0;
+    };
+  }
+
+  /** Shows the rows that the conditions are about, or failing those the static cells. */
+  private void show(Snapshot current) {
+    columns = shownColumns();
+    Set<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
+    boolean aboutStatics = false;
+    for (PartitionUpdate.Bound statement : conditional) {
+      byte[] key = statement.conditionRow();
+      Conditions conditions = statement.plan().conditions();
+      if (key != null && (conditions.tests().isEmpty() || conditions.tests(Column.Kind.REGULAR))) {
+        keys.add(key);
+      }
+      aboutStatics |= key == null || conditions.tests(Column.Kind.STATIC);
+      aboutStatics |= statement.plan().staticLayers().length > 0;
+    }
+    for (byte[] key : keys) {
+      if (current.find(key)) {
+        addRow(false, current.view());
+      }
+    }
+    if (rowCount == 0
+        && ((keys.isEmpty() && current.findFirst()) || (aboutStatics && current.findStatics()))) {
+      addRow(false, current.view());
+    }
+  }
+
+  private List<Column> shownColumns() {
+    Set<Column> shown = new LinkedHashSet<>();
+    if (batch) {
+      shown.addAll(table.partitionKey());
+      shown.addAll(table.clustering());
+    }
+    for (PartitionUpdate.Bound statement : conditional) {
+      Conditions conditions = statement.plan().conditions();
+      if (conditions.tests().isEmpty()) {
+        return table.columns();
+      }
+      conditions.tests().stream()
+          .map(Conditions.Test::column)
+          .sorted(Comparator.comparing(Column::isStatic))
+          .forEach(shown::add);
+    }
+    return List.copyOf(shown);
+  }
+
+  private void addRow(boolean applied, RowView view) {
+    rows.writeInt(1);
+    rows.writeByte(applied ? 1 : 0);
+    for (Column column : columns) {
+      int at = rows.extend(Integer.BYTES);
+      int length = view.append(column, rows);
+      rows.putInt(at, length);
+    }
+    rowCount++;
+  }
+
+  /** Appends the result. Its columns vary, so it always describes them. */
+  void write(WireWriter reply, int version) {
+    List<ColumnSpec> specs = new ArrayList<>(1 + columns.size());
+    specs.add(new ColumnSpec(table.keyspace(), table.name(), "[applied]", NativeType.BOOLEAN));
+    for (Column column : columns) {
+      specs.add(new ColumnSpec(table.keyspace(), table.name(), column.name(), column.type()));
+    }
+    int countAt =
+        Results.beginRows(reply, version, new ResultMetadata(specs), ResultMetadata.Form.FULL);
+    reply.writeRaw(rows.array(), 0, rows.length());
+    Results.endRows(reply, countAt, rowCount);
+  }
+}

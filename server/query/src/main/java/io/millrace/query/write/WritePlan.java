@@ -1,0 +1,55 @@
+package io.millrace.query.write;
+
+import io.millrace.catalog.Table;
+import io.millrace.cluster.Placement;
+import io.millrace.query.run.Parameter;
+import io.millrace.query.run.Plan;
+import io.millrace.query.where.KeyPrefix;
+import io.millrace.query.where.Where;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A planned INSERT, UPDATE or DELETE.
+ *
+ * @param where null for an INSERT
+ * @param staticLayers see {@link Changes#layers}
+ * @param readsFirst whether what it writes depends on what is stored
+ */
+@SuppressWarnings("ArrayRecordComponent") // Walked for every write; never compared or changed.
+public record WritePlan(
+    Table table,
+    Placement placement,
+    Effect effect,
+    KeyPrefix partition,
+    KeyPrefix clustering,
+    @Nullable Where where,
+    Change[][] staticLayers,
+    Change[][] rowLayers,
+    Conditions conditions,
+    boolean readsFirst,
+    Parameter ttl,
+    Parameter timestamp,
+    Parameter timeout)
+    implements Plan {
+
+  /** What becomes of the rows, beside the changes to their columns. */
+  enum Effect {
+    /** No row is named. */
+    STATICS,
+    /** Each row gets a marker, which keeps it alive without cells. */
+    INSERT,
+    UPDATE,
+    DELETE_ROWS,
+    DELETE_RANGE,
+    DELETE_PARTITION
+  }
+
+  boolean namesRows() {
+    return effect == Effect.INSERT || effect == Effect.UPDATE || effect == Effect.DELETE_ROWS;
+  }
+
+  @Override
+  public int[] partitionKeyMarkers() {
+    return partition.markers();
+  }
+}

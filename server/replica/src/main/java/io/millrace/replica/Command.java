@@ -1,0 +1,59 @@
+package io.millrace.replica;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A piece of a request that runs on the shard that owns its data. It belongs to one thread at a
+ * time: to its coordinator's, but to the replica's from {@link #startOn} until it has finished.
+ */
+public abstract class Command {
+  private final Consumer<Command> listener;
+  private Consumer<Command> wayBack;
+  private @Nullable RuntimeException failure;
+
+  /** The listener is told, on the coordinator's shard, each time the command has run. */
+  protected Command(Consumer<Command> listener) {
+    this.listener = listener;
+    this.wayBack = listener;
+  }
+
+  /** The shard that must run this. */
+  public abstract int shard(int shardCount);
+
+  /**
+   * Starts on the replica's thread, unless the replica has no room.
+   *
+   * @param back given the command when it has finished, to take it to {@link #returned}
+   */
+  public final boolean startOn(Replica replica, Consumer<Command> back) {
+    wayBack = back;
+    return start(replica);
+  }
+
+  protected abstract boolean start(Replica replica);
+
+  /** Records a failure; the first one counts. */
+  protected final void fail(@Nullable RuntimeException cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  /** Gives the command back. The replica must not touch it again. */
+  protected final void finish() {
+    wayBack.accept(this);
+  }
+
+  /** Called on the coordinator's shard. */
+  public final void returned() {
+    listener.accept(this);
+  }
+
+  /** Why the last run failed, if it did. It is told once. */
+  public final @Nullable RuntimeException takeFailure() {
+    RuntimeException cause = failure;
+    failure = null;
+    return cause;
+  }
+}

@@ -1,0 +1,18 @@
+package io.millrace.replica;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A partition of a table, as the key of a map. */
+@SuppressWarnings("ArrayRecordComponent") // Compared by content, and never changed.
+public record PartitionId(int table, long token, byte[] key) {
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PartitionId that && table == that.table && token == that.token && Arrays.equals(key, that.key);
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(token) + table;
+  }
+}

@@ -1,0 +1,55 @@
+package io.millrace.replica;
+
+import io.millrace.protocol.CqlException;
+import io.millrace.stages.Allocator;
+import io.millrace.stages.Scheduler;
+import io.millrace.storage.Store;
+import io.millrace.storage.merge.RunMerger;
+
+/** One shard's data, as commands see it. Only that shard's thread may use it. */
+public final class Replica implements AutoCloseable {
+  private final Store store;
+  private final RowView view = new RowView();
+  private final RunMerger merger;
+  private final UpdateQueues updates;
+
+  /** Adds a poller to the scheduler, so make it right after the store. */
+  public Replica(Store store, Scheduler scheduler, Allocator allocator) {
+    this.store = store;
+    this.merger = new RunMerger(allocator);
+    this.updates = new UpdateQueues(this, scheduler, allocator);
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  /** Shared by all reads on the shard, since each uses it only for the length of a call. */
+  public RowView view() {
+    return view;
+  }
+
+  /** Shared likewise. */
+  public RunMerger merger() {
+    return merger;
+  }
+
+  /** Refuses a mutation, or the record of a batch, that the log cannot hold. */
+  public void checkSize(int bytes) {
+    if (bytes > store.maxWriteBytes()) {
+      throw CqlException.invalid(
+          "This write of %d bytes is past the limit of %d bytes; split it"
+              .formatted(bytes, store.maxWriteBytes()));
+    }
+  }
+
+  UpdateQueues updates() {
+    return updates;
+  }
+
+  @Override
+  public void close() {
+    updates.close();
+    merger.close();
+  }
+}

@@ -1,0 +1,80 @@
+package io.millrace.replica;
+
+import io.millrace.catalog.Table;
+import io.millrace.stages.Allocator;
+import io.millrace.storage.Sharding;
+import io.millrace.storage.Slices;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads some rows of a partition and writes what depends on them, with no other update of that
+ * partition in between. Made for one request.
+ */
+public final class UpdateCommand extends Command implements AutoCloseable {
+  /** Decides what to write, on the replica's thread. An exception becomes the command's failure. */
+  public interface Decision {
+    /** Adds mutations of the partition, or none. */
+    void decide(Snapshot current, Mutations out);
+  }
+
+  final Table table;
+  final PartitionId partition;
+  final long nowSeconds;
+  final Decision decision;
+  final Mutations mutations;
+  private final Slices slices;
+  private boolean firstRow;
+
+  public UpdateCommand(
+      Allocator allocator,
+      Table table,
+      PartitionId partition,
+      long nowSeconds,
+      Decision decision,
+      Consumer<Command> listener) {
+    super(listener);
+    this.table = table;
+    this.partition = partition;
+    this.nowSeconds = nowSeconds;
+    this.decision = decision;
+    this.mutations = new Mutations(allocator);
+    this.slices = new Slices(allocator);
+  }
+
+  /** The rows to read beside the head; at first, none. */
+  public Slices slices() {
+    return slices;
+  }
+
+  /** Reads up to the first live row of the partition, in place of the slices. */
+  public void readFirstRow() {
+    firstRow = true;
+  }
+
+  boolean readsFirstRow() {
+    return firstRow;
+  }
+
+  @Override
+  public int shard(int shardCount) {
+    return Sharding.shardOf(partition.token(), shardCount);
+  }
+
+  @Override
+  protected boolean start(Replica replica) {
+    replica.updates().add(this);
+    return true;
+  }
+
+  void end(@Nullable RuntimeException failure) {
+    fail(failure);
+    finish();
+  }
+
+  @Override
+  public void close() {
+    mutations.close();
+    slices.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Runs read commands and mutations on the shard that owns their partition. */
+@NullMarked
+package io.millrace.replica;
+
+import org.jspecify.annotations.NullMarked;
