@@ -1,13 +1,5 @@
 package io.millrace.node;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.StringJoiner;
-
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
@@ -15,6 +7,13 @@ import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
 
 /**
  * A file of statements, one a line, each followed by its result on lines that start with "> ". An
@@ -48,7 +47,10 @@ final class CqlFile {
               : session.execute(SimpleStatement.newInstance(statement).setPageSize(pageSize));
       StringJoiner header = new StringJoiner(" | ");
       for (ColumnDefinition column : rows.getColumnDefinitions()) {
-        header.add(column.getName().asInternal() + " " + column.getType().asCql(true, true).replaceAll("\\w+\\.", ""));
+        header.add(
+            column.getName().asInternal()
+                + " "
+                + column.getType().asCql(true, true).replaceAll("\\w+\\.", ""));
       }
       if (header.length() > 0) {
         lines.add(header.toString());

@@ -1,26 +1,25 @@
 package io.millrace.node;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.UUID;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Plays the files under {@code src/test/cql}, whose results are Cassandra 5.0's. To record them, run
- * this with {@code -Dcql.record=PORT} against a Cassandra on loopback; {@code -Dcql.files=GLOB}
+ * Plays the files under {@code src/test/cql}, whose results are Cassandra 5.0's. To record them,
+ * run this with {@code -Dcql.record=PORT} against a Cassandra on loopback; {@code -Dcql.files=GLOB}
  * chooses files.
  */
 class CqlFilesTest {
@@ -42,7 +41,8 @@ class CqlFilesTest {
   static List<Path> files() throws IOException {
     List<Path> files = new ArrayList<>();
     try (var found =
-        Files.newDirectoryStream(Path.of("src/test/cql"), System.getProperty("cql.files", "*.cql"))) {
+        Files.newDirectoryStream(
+            Path.of("src/test/cql"), System.getProperty("cql.files", "*.cql"))) {
       found.forEach(files::add);
     }
     return files;
@@ -71,7 +71,9 @@ class CqlFilesTest {
       return CqlFile.run(session, statement, false, 0);
     }
     String keyspace = session.getKeyspace().orElseThrow().asInternal();
-    three.node().flush(List.copyOf(three.node().catalog().existingKeyspace(keyspace).tables().values()));
+    three
+        .node()
+        .flush(List.copyOf(three.node().catalog().existingKeyspace(keyspace).tables().values()));
     List<String> whole = CqlFile.run(session, statement, false, 0);
     // Rows of several partitions are sorted together only without paging.
     if (!statement.matches(".* IN .*ORDER BY.*")) {

@@ -1,20 +1,19 @@
 package io.millrace.node;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.List;
-import java.nio.file.Path;
-import io.millrace.node.config.Settings;
-import java.util.function.UnaryOperator;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
+import io.millrace.node.config.Settings;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A node in this JVM with a driver connected to it. Closing it checks for leaked memory. */
 public final class TestNode implements AutoCloseable {
@@ -71,6 +70,7 @@ public final class TestNode implements AutoCloseable {
     session.close();
     node.close();
     assertThat(node.stopped()).isCompleted();
-    assertThat(node.shards()).allSatisfy(shard -> assertThat(shard.allocator().usedBytes()).isZero());
+    assertThat(node.shards())
+        .allSatisfy(shard -> assertThat(shard.allocator().usedBytes()).isZero());
   }
 }

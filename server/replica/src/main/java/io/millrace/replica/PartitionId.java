@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 public record PartitionId(int table, long token, byte[] key) {
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof PartitionId that && table == that.table && token == that.token && Arrays.equals(key, that.key);
+    return other instanceof PartitionId that
+        && table == that.table
+        && token == that.token
+        && Arrays.equals(key, that.key);
   }
 
   @Override
