@@ -19,4 +19,4 @@ operations:
     weight: 9
   read:
     cql: SELECT line, item, quantity FROM order_lines WHERE id = ?
-    expect: 10
+    expect: partition

@@ -2,6 +2,7 @@ package io.millrace.cli.stress;
 
 import io.millrace.cli.stress.Profile.Step;
 import io.millrace.protocol.cql.Term;
+import io.millrace.protocol.json.JsonWriter;
 import io.millrace.protocol.types.CqlType;
 import io.millrace.protocol.wire.ColumnSpec;
 import io.millrace.protocol.wire.WireWriter;
@@ -80,15 +81,18 @@ record Binding(CqlType type, boolean isInList, Source source) {
 
   private static Source json(TableData data) {
     TableData.Column[] columns = data.columns().toArray(TableData.Column[]::new);
-    TextForm json = TextForm.json();
+    byte[][] prefixes =
+        IntStream.range(0, columns.length)
+            .mapToObj(i -> JsonWriter.memberPrefix(i, columns[i].definition.name()))
+            .toArray(byte[][]::new);
     WireWriter value = new WireWriter();
     return (partition, row, chance, out) -> {
+      out.writeByte('{');
       for (int i = 0; i < columns.length; i++) {
-        out.writeByte(i == 0 ? '{' : ',');
-        json.writeName(columns[i].definition.name(), out);
+        out.writeRaw(prefixes[i]);
         value.clear();
         columns[i].write(partition, row, value);
-        json.write(columns[i].definition.type(), value.array(), 0, value.length(), out);
+        JsonWriter.append(columns[i].definition.type(), value.array(), 0, value.length(), out);
       }
       out.writeByte('}');
     };

@@ -99,7 +99,7 @@ final class Generator {
       case SMALLINT -> out.writeShort((int) number);
       case TINYINT -> out.writeByte((int) number);
       case BOOLEAN -> out.writeByte((int) number & 1);
-      // Whole numbers that these types hold exactly, so that text carries them without rounding.
+      // These hold no more digits exactly.
       case FLOAT -> out.writeInt(Float.floatToRawIntBits((float) (number % (1 << 24))));
       case DOUBLE -> out.writeLong(Double.doubleToRawLongBits((double) (number % (1L << 53))));
       case VARINT -> writeVarint(number, out);

@@ -23,8 +23,10 @@ final class Operation {
   private final @Nullable RowCheck check;
   private final Faults faults;
   private final boolean read;
-  private final long minRows;
-  private final long maxRows;
+  private final Population population;
+  private final long expect;
+  private final long limit;
+  private final long allRows;
 
   Operation(Step step, Workload workload, Faults faults) {
     this.step = step;
@@ -33,9 +35,10 @@ final class Operation {
     read = step.isRead();
     boolean verify = read && !workload.options.noVerify;
     check = verify ? new RowCheck(step, workload) : null;
-    long expect = verify ? step.expect() : Step.ANYTHING;
-    minRows = expect == Step.ALL_ROWS ? workload.profile.population().totalRows() : expect;
-    maxRows = expect < 0 ? Long.MAX_VALUE : expect;
+    population = workload.profile.population();
+    expect = verify ? step.expect() : Step.ANYTHING;
+    limit = step.limit();
+    allRows = expect == Step.ALL_ROWS ? population.totalRows() : 0;
   }
 
   List<String> checkedColumns() {
@@ -61,7 +64,8 @@ final class Operation {
       if (reply.pagingStateLength >= 0) {
         return true;
       }
-      if (request.rowsReturned < minRows || request.rowsReturned > maxRows) {
+      long minRows = minRows(request);
+      if (request.rowsReturned < minRows || (expect >= 0 && request.rowsReturned > expect)) {
         Kind kind = request.rowsReturned < minRows ? Kind.MISSING : Kind.WRONG;
         return fail(kind, request, request.rowsReturned + " rows, not " + minRows);
       }
@@ -73,6 +77,13 @@ final class Operation {
     }
     latencies.recordValue((nowNs - request.dueNs + 999) / 1000);
     return false;
+  }
+
+  private long minRows(Request request) {
+    return expect >= 0
+        ? expect
+        : Math.min(
+            limit, expect == Step.WHOLE_PARTITION ? population.rowsOf(request.partition) : allRows);
   }
 
   private boolean fail(Kind kind, Request request, String fault) {

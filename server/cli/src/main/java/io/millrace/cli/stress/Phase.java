@@ -60,7 +60,8 @@ final class Phase {
     long reportedNs = startNs;
     long endNs = startNs;
     long unsent = 0;
-    try (ExecutorService threads = Executors.newFixedThreadPool(count)) {
+    try (ExecutorService threads =
+        Executors.newFixedThreadPool(count, Thread.ofPlatform().name("stress-", 0).factory())) {
       Deque<Future<Worker.Outcome>> running = new ArrayDeque<>();
       for (int i = 0; i < count; i++) {
         running.add(

@@ -2,6 +2,7 @@ package io.millrace.cli.stress;
 
 import io.millrace.protocol.cql.ParsedStatement;
 import io.millrace.protocol.cql.Statement;
+import io.millrace.protocol.cql.Term;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +58,19 @@ record Profile(
       long expect) {
     static final long ANYTHING = -1;
     static final long ALL_ROWS = -2;
-    static final long APPLIED = -3;
+    static final long WHOLE_PARTITION = -3;
+    static final long APPLIED = -4;
 
     boolean isRead() {
       return cql.parsed().statement() instanceof Statement.Select;
+    }
+
+    /** The LIMIT of a SELECT, if it is written as a number. */
+    long limit() {
+      return cql.parsed().statement() instanceof Statement.Select select
+              && select.limit() instanceof Term.Constant limit
+          ? Long.parseLong(limit.text())
+          : Long.MAX_VALUE;
     }
 
     /** How many partitions in a row one request writes. */

@@ -175,7 +175,13 @@ final class ProfileReader {
 
   private static long expectation(String text, boolean read) {
     if (read) {
-      return text.equalsIgnoreCase("all") ? Step.ALL_ROWS : Quantity.parse(text, 0, Quantity.MAX);
+      return switch (text.toLowerCase(Locale.ROOT)) {
+        case "all" -> Step.ALL_ROWS;
+        case "partition" -> Step.WHOLE_PARTITION;
+        default ->
+            StressException.at(
+                "neither 'all' nor 'partition'", () -> Quantity.parse(text, 0, Quantity.MAX));
+      };
     }
     if (!text.equalsIgnoreCase("applied")) {
       throw new StressException("a write can only expect 'applied', not '" + text + "'");

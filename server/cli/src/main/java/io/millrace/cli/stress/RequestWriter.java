@@ -35,7 +35,7 @@ final class RequestWriter {
   private final Binding[] bindings;
   private final byte[][] textBetweenMarkers;
   private final boolean read;
-  private final TextForm literals = TextForm.cql();
+  private final LiteralWriter literals = new LiteralWriter();
   private final WireWriter value = new WireWriter();
 
   RequestWriter(Step step, Workload workload) {
@@ -90,11 +90,20 @@ final class RequestWriter {
           case UNLOGGED -> 1;
           case COUNTER -> 2;
         });
-    out.writeShort(step.batch());
     boolean overRows = step.batchOver() == Profile.BatchOver.ROWS;
-    for (int i = 0; i < step.batch(); i++) {
+    // A row written twice in a batch would hold its lists twice, as both writes have one timestamp.
+    long distinct = overRows ? population.rowsOf(request.partition) : population.partitions();
+    Profile.Target unbounded = overRows ? Profile.Target.NEW_ROW : Profile.Target.NEW_PARTITION;
+    int count = step.target() == unbounded ? step.batch() : Math.clamp(distinct, 1, step.batch());
+    out.writeShort(count);
+    for (int i = 0; i < count; i++) {
       long partition = population.partitionAfter(request.partition, overRows ? 0 : i);
-      long row = population.rowAfter(partition, request.row, overRows ? i : 0);
+      long row =
+          overRows
+              ? population.rowAfter(partition, request.row, i)
+              : step.target() == Profile.Target.NEW_ROW
+                  ? request.row
+                  : request.row % population.rowsOf(partition);
       long chance = request.chance + i * Hash.STEP;
       out.writeByte(options.unprepared ? 0 : 1);
       writeStatement(partition, row, chance, out);

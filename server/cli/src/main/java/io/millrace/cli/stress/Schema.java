@@ -69,7 +69,7 @@ final class Schema {
           "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': %s}"
               .formatted(keyspace, options.replicationFactor));
     }
-    controls.forEach(control -> servers.query(control, "USE " + keyspace));
+    use(controls);
     for (Cql cql : profile.schema()) {
       if (cql.parsed().statement() instanceof CreateTable create) {
         createTable(qualify(create.table()), cql);
@@ -77,6 +77,14 @@ final class Schema {
           && lookUp("type_name", "types", "type_name", qualify(create.type())).isEmpty()) {
         change(cql);
       }
+    }
+  }
+
+  /** Selects the profile's keyspace, which need not exist if every statement names its own. */
+  void use(List<Connection> connections) {
+    if (exists(profile.keyspace())) {
+      connections.forEach(
+          each -> servers.query(each, "USE " + CqlText.identifier(profile.keyspace())));
     }
   }
 

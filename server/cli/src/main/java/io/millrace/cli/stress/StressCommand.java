@@ -2,7 +2,6 @@ package io.millrace.cli.stress;
 
 import io.millrace.cli.stress.Profile.Step;
 import io.millrace.protocol.CqlException;
-import io.millrace.protocol.cql.CqlText;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -132,8 +131,7 @@ public final class StressCommand implements Callable<Integer> {
       List<Connection> controls = connections.subList(0, addresses.size());
       Schema schema = new Schema(servers, controls, profile, schemaOptions);
       schema.create(plan.stream().flatMap(stretch -> stretch.steps().stream()).distinct().toList());
-      connections.forEach(
-          each -> servers.query(each, "USE " + CqlText.identifier(profile.keyspace())));
+      schema.use(connections);
       Workload workload = new Workload(profile, requestOptions, schema, servers, controls);
       List<List<Connection>> shares =
           IntStream.range(0, load.threads)

@@ -15,7 +15,9 @@ operations:
     cql: *insert
     target: new_row
     weight: 2
-  newest: SELECT at, value FROM time_series WHERE series = ? LIMIT 100
+  newest:
+    cql: SELECT at, value FROM time_series WHERE series = ? LIMIT 100
+    expect: partition
   point:
     cql: SELECT value FROM time_series WHERE series = ? AND at = ?
     expect: 1
