@@ -19,6 +19,9 @@ final class Budget implements Poller {
   /** For the log's buffers and the scratch space of merges. */
   private static final long FIXED_BYTES = 8 << 20;
 
+  /** Idle chunks let memtables grow just before the cache gives way, with no system call. */
+  private static final long SLACK_BYTES = 8 << 20;
+
   /** A restart rebuilds the memtables from the log, so more would make it slow. */
   private static final long MAX_MEMTABLE_BYTES = 576 << 20;
 
@@ -71,7 +74,7 @@ final class Budget implements Poller {
       return 1;
     }
     long idleBytes = pool.idleBytes();
-    long keptBytes = Math.max(0, sharedBytes - pool.usedBytes());
+    long keptBytes = Math.max(0, sharedBytes - pool.usedBytes()) + SLACK_BYTES;
     if (idleBytes > keptBytes) {
       pool.trim(keptBytes);
     }
@@ -81,7 +84,7 @@ final class Budget implements Poller {
   private void divide() {
     long total = settings.memoryBytes();
     seenBytes = files.memoryBytes() + memtables.bytes();
-    sharedBytes = Math.max(total - files.memoryBytes() - FIXED_BYTES, total / 4);
+    sharedBytes = Math.max(total - files.memoryBytes() - FIXED_BYTES - SLACK_BYTES, total / 4);
     cache.setLimit(settings.cache() ? Math.max(0, sharedBytes - memtables.bytes()) : 0);
   }
 }

@@ -32,6 +32,7 @@ final class ReadWalk {
   /** The visitor has heard of the partition at the read's position, and not yet of its end. */
   private boolean inPartition;
 
+  private boolean skipping;
   private int slicesDone;
   private int steps;
   private long deadlineNs;
@@ -105,6 +106,7 @@ final class ReadWalk {
   private Outcome partition(Read read, Cursor cursor) {
     if (!inPartition) {
       inPartition = true;
+      skipping = false;
       slicesDone = 0;
       read.visitor().startPartition(cursor.token(), cursor.key(), cursor.keyLength());
       Next next = cursor.head() == 0 ? Next.CONTINUE : read.visitor().entry(cursor.head());
@@ -118,7 +120,7 @@ final class ReadWalk {
     }
     while (slicesDone < slices.count()) {
       Outcome outcome = slice(read, cursor);
-      if (outcome != Outcome.EXHAUSTED) {
+      if (outcome != Outcome.EXHAUSTED || skipping) {
         return outcome;
       }
       slicesDone++;
@@ -187,7 +189,8 @@ final class ReadWalk {
     }
   }
 
-  private static Outcome after(Next next) {
+  private Outcome after(Next next) {
+    skipping = true;
     return next == Next.STOP ? Outcome.STOPPED : Outcome.EXHAUSTED;
   }
 

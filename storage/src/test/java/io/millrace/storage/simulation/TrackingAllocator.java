@@ -6,13 +6,15 @@ import io.millrace.stages.Allocator;
 import io.millrace.stages.Memory;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Knows every allocation, to catch a bad free and to clear up after a simulated crash. */
 final class TrackingAllocator extends Allocator {
   private static final int POISON = 0xA5;
 
   private final Map<Long, Long> plain = new HashMap<>();
-  private final Map<Long, Long> pages = new HashMap<>();
+  private final Set<Long> pages = new TreeSet<>();
 
   @Override
   public long allocate(long bytes) {
@@ -31,21 +33,33 @@ final class TrackingAllocator extends Allocator {
   @Override
   public long allocatePages(long bytes) {
     long address = super.allocatePages(bytes);
-    pages.put(address, bytes);
+    for (long at = 0; at < bytes; at += PAGE) {
+      pages.add(address + at);
+    }
     return address;
   }
 
   @Override
   public void freePages(long address, long bytes) {
-    assertThat(pages.remove(address)).as("size of the freed pages").isEqualTo(bytes);
+    for (long at = 0; at < bytes; at += PAGE) {
+      if (!pages.remove(address + at)) {
+        throw new AssertionError("freed a page that is not allocated");
+      }
+    }
     super.freePages(address, bytes);
   }
 
   /** What the kernel does for a dead process. */
   void freeAll() {
     plain.forEach(super::free);
-    pages.forEach(super::freePages);
+    while (!pages.isEmpty()) {
+      long start = pages.iterator().next();
+      long end = start;
+      while (pages.remove(end)) {
+        end += PAGE;
+      }
+      super.freePages(start, end - start);
+    }
     plain.clear();
-    pages.clear();
   }
 }

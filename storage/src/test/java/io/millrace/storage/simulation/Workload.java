@@ -2,6 +2,7 @@ package io.millrace.storage.simulation;
 
 import io.millrace.storage.StoreSettings;
 import io.millrace.storage.TableSettings;
+import io.millrace.storage.options.Strategy;
 import io.millrace.storage.simulation.Change.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +52,16 @@ final class Workload {
           default -> Map.of("class", "LZ4Compressor");
         };
     Map<String, String> compaction = Map.of("class", strategy + "CompactionStrategy");
-    return TableSettings.of(compression, compaction, GRACE_SECONDS, oneOf(1, 50) / 100.0);
+    TableSettings named =
+        TableSettings.of(compression, compaction, GRACE_SECONDS, oneOf(1, 50) / 100.0);
+    Strategy usual = named.compaction();
+    // Smaller than a user can ask for, so that a little data makes runs of many files.
+    long fileBytes = oneOf(8, 64, 10_000) * 1024L;
+    return new TableSettings(
+        named.compression(),
+        new Strategy(true, usual.grouping(), usual.maxRuns(), fileBytes, usual.tombstones()),
+        GRACE_SECONDS,
+        named.falsePositiveChance());
   }
 
   /** Timestamps are out of order by seconds, which is far less than tombstones are kept. */
