@@ -96,11 +96,14 @@ public abstract class DiskShard {
     close();
     loop.close();
     disk.close();
-    try (Stream<Path> files = Files.list(directory)) {
-      for (Path file : files.toList()) {
+    delete(directory);
+  }
+
+  static void delete(Path directory) throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      for (Path file : files.toList().reversed()) {
         Files.delete(file);
       }
     }
-    Files.delete(directory);
   }
 }

@@ -1,0 +1,63 @@
+package io.millrace.jmh;
+
+import io.millrace.protocol.wire.Compression;
+import io.millrace.protocol.wire.FrameDecoder;
+import io.millrace.protocol.wire.FrameEncoder;
+import io.millrace.protocol.wire.StatementRequest;
+import io.millrace.protocol.wire.WireWriter;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** Cutting a socket's bytes into prepared writes of 100 bytes, and decoding each. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Fork(1)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 3, time = 1)
+public class FrameBenchmark {
+  private static final int REQUESTS = 128;
+
+  /** Version 5 adds segments, with checksums. */
+  @Param({"4", "5"})
+  public int version;
+
+  private final WireWriter bytes = new WireWriter();
+  private final FrameDecoder decoder = new FrameDecoder();
+  private final StatementRequest request = new StatementRequest();
+
+  @Setup
+  public void encode() {
+    WireWriter envelopes = new WireWriter();
+    for (int i = 0; i < REQUESTS; i++) {
+      Requests.execute(envelopes, version, i, new byte[16], i, true);
+    }
+    FrameEncoder encoder = new FrameEncoder();
+    encoder.start(version, Compression.NONE);
+    encoder.encode(envelopes.array(), 0, envelopes.length(), bytes);
+    decoder.start(version, Compression.NONE);
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(REQUESTS)
+  public int decode() {
+    int values = 0;
+    decoder.append(bytes.array(), 0, bytes.length());
+    while (decoder.next()) {
+      request.decodeExecute(decoder.body(), version);
+      values += request.options().valueCount();
+    }
+    return values;
+  }
+}
