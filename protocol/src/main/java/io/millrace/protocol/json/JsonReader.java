@@ -13,7 +13,6 @@ import io.millrace.protocol.types.ElementWriter;
 import io.millrace.protocol.types.Literals;
 import io.millrace.protocol.types.MapType;
 import io.millrace.protocol.types.NativeType;
-import io.millrace.protocol.types.SetType;
 import io.millrace.protocol.types.TupleType;
 import io.millrace.protocol.types.UserType;
 import io.millrace.protocol.types.VectorType;
@@ -25,8 +24,7 @@ import java.util.Arrays;
  * Reads JSON into valid wire values, with sets and maps in order. Bad text is an Invalid error. As
  * in Cassandra, whatever follows the first value is not read.
  *
- * <p>The type leads the recursion, so no text nests deeper than its type. One thread at a time may
- * call; a shard should keep its reader, which caches the names that it has met.
+ * <p>The type leads the recursion, so no text nests deeper than its type. Any thread may call.
  */
 public final class JsonReader {
   /** The length of a column whose member is {@code null}. */
@@ -35,8 +33,7 @@ public final class JsonReader {
   /** The length of a column that has no member. */
   public static final int ABSENT = -2;
 
-  private final JsonScalars scalars = new JsonScalars();
-  private final JsonFactory factory =
+  private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -49,9 +46,11 @@ public final class JsonReader {
                   .build())
           .build();
 
+  private JsonReader() {}
+
   /** Appends the value that the UTF-8 holds, with no length before it; returns false for null. */
-  public boolean append(CqlType type, byte[] json, int offset, int length, WireWriter out) {
-    try (JsonParser parser = factory.createParser(json, offset, length)) {
+  public static boolean append(CqlType type, byte[] json, int offset, int length, WireWriter out) {
+    try (JsonParser parser = FACTORY.createParser(json, offset, length)) {
       if (first(parser) == JsonToken.VALUE_NULL) {
         return false;
       }
@@ -67,13 +66,13 @@ public final class JsonReader {
    * spans[2 * i]} is the offset in {@code out} of column i's value, and {@code spans[2 * i + 1]}
    * its length, {@link #NULL} or {@link #ABSENT}. A negative {@code length} is a null text.
    */
-  public void readRow(
+  public static void readRow(
       JsonColumns columns, byte[] json, int offset, int length, WireWriter out, int[] spans) {
     if (length < 0) {
       throw nullRow();
     }
     Arrays.fill(spans, 0, 2 * columns.size(), ABSENT);
-    try (JsonParser parser = factory.createParser(json, offset, length)) {
+    try (JsonParser parser = FACTORY.createParser(json, offset, length)) {
       if (first(parser) != JsonToken.START_OBJECT) {
         throw parser.hasToken(JsonToken.VALUE_NULL) ? nullRow() : notARow("it is not an object");
       }
@@ -95,8 +94,8 @@ public final class JsonReader {
     }
   }
 
-  private void readMember(CqlType type, JsonParser parser, WireWriter out, int[] spans, int index)
-      throws IOException {
+  private static void readMember(
+      CqlType type, JsonParser parser, WireWriter out, int[] spans, int index) throws IOException {
     int start = out.length();
     boolean isNull = parser.nextToken() == JsonToken.VALUE_NULL;
     if (!isNull) {
@@ -106,12 +105,13 @@ public final class JsonReader {
     spans[2 * index + 1] = isNull ? NULL : out.length() - start;
   }
 
-  private void appendValue(CqlType type, JsonParser parser, WireWriter out) throws IOException {
+  private static void appendValue(CqlType type, JsonParser parser, WireWriter out)
+      throws IOException {
     if (type instanceof NativeType simple) {
-      scalars.append(simple, parser, out);
+      JsonScalars.append(simple, parser, out);
     } else if (parser.hasToken(JsonToken.VALUE_STRING) || parser.hasToken(JsonToken.FIELD_NAME)) {
       // A key can only be a string, so a container may come as JSON inside one.
-      try (JsonParser inner = factory.createParser(parser.getText())) {
+      try (JsonParser inner = FACTORY.createParser(parser.getText())) {
         first(inner);
         appendContainer((ContainerType) type, inner, out);
       }
@@ -120,7 +120,7 @@ public final class JsonReader {
     }
   }
 
-  private void appendContainer(ContainerType type, JsonParser parser, WireWriter out)
+  private static void appendContainer(ContainerType type, JsonParser parser, WireWriter out)
       throws IOException {
     boolean isObject = type instanceof MapType || type instanceof UserType;
     if (!parser.hasToken(isObject ? JsonToken.START_OBJECT : JsonToken.START_ARRAY)) {
@@ -132,13 +132,10 @@ public final class JsonReader {
     } else {
       appendElements(type, parser, out);
     }
-    if (type instanceof SetType || type instanceof MapType) {
-      byte[] unsorted = cutFrom(start, out);
-      CanonicalForm.append(type, unsorted, 0, unsorted.length, out);
-    }
+    CanonicalForm.sortFrom(type, start, out);
   }
 
-  private void appendElements(ContainerType type, JsonParser parser, WireWriter out)
+  private static void appendElements(ContainerType type, JsonParser parser, WireWriter out)
       throws IOException {
     int expected =
         switch (type) {
@@ -165,7 +162,8 @@ public final class JsonReader {
     elements.finish();
   }
 
-  private void appendFields(UserType type, JsonParser parser, WireWriter out) throws IOException {
+  private static void appendFields(UserType type, JsonParser parser, WireWriter out)
+      throws IOException {
     int start = out.length();
     int[] spans = new int[2 * type.fieldNames().size()];
     Arrays.fill(spans, ABSENT);
@@ -178,17 +176,13 @@ public final class JsonReader {
       }
       readMember(type.elementType(index), parser, out, spans, index);
     }
-    byte[] values = cutFrom(start, out);
+    byte[] values = out.array();
+    int unordered = out.length() - start;
     ElementWriter fields = new ElementWriter(type, out);
     for (int at = 0; at < spans.length; at += 2) {
-      fields.add(values, spans[at] - start, spans[at + 1]);
+      fields.add(values, spans[at], spans[at + 1]);
     }
-  }
-
-  private static byte[] cutFrom(int start, WireWriter out) {
-    byte[] tail = Arrays.copyOfRange(out.array(), start, out.length());
-    out.truncate(start);
-    return tail;
+    out.remove(start, unordered);
   }
 
   private static JsonToken first(JsonParser parser) throws IOException {

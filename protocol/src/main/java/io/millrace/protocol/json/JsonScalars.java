@@ -16,12 +16,10 @@ import java.math.BigDecimal;
 
 /** Turns one JSON token into a native value. A string holds any type, spelled as in CQL. */
 final class JsonScalars {
-  private static final int KEPT_CAPACITY = 4096;
-
-  private final WireWriter text = new WireWriter();
+  private JsonScalars() {}
 
   /** Appends the value of the parser's current token, which may be a map's key. */
-  void append(NativeType type, JsonParser parser, WireWriter out) throws IOException {
+  static void append(NativeType type, JsonParser parser, WireWriter out) throws IOException {
     JsonToken token = parser.currentToken();
     if (!accepts(type, token)) {
       throw mismatch(type, parser);
@@ -30,15 +28,18 @@ final class JsonScalars {
       out.writeRaw(Values.encode(type, decimal(parser)));
       return;
     }
-    readText(parser);
-    if (text.length() == 0 && type == NativeType.BOOLEAN) {
+    int start = out.length();
+    appendText(parser, out);
+    int length = out.length() - start;
+    if (length == 0 && type == NativeType.BOOLEAN) {
       out.writeByte(0);
-    } else if (text.length() == 0 && (type == NativeType.VARINT || type == NativeType.BLOB)) {
+    } else if (length == 0 && (type == NativeType.VARINT || type == NativeType.BLOB)) {
       throw mismatch(type, parser);
-    } else {
-      Literals.append(type, text.array(), 0, text.length(), out);
+    } else if (type != NativeType.TEXT) {
+      // The text is read from the writer's array as it is now, which stays whole if it grows.
+      Literals.append(type, out.array(), start, length, out);
+      out.remove(start, length);
     }
-    text.reset(KEPT_CAPACITY);
   }
 
   static CqlException mismatch(CqlType type, JsonParser parser) throws IOException {
@@ -79,21 +80,20 @@ final class JsonScalars {
         : exact;
   }
 
-  private void readText(JsonParser parser) throws IOException {
+  private static void appendText(JsonParser parser, WireWriter out) throws IOException {
     char[] characters = parser.getTextCharacters();
     int offset = parser.getTextOffset();
     int length = parser.getTextLength();
-    text.clear();
-    text.extend(length);
-    byte[] bytes = text.array();
+    int start = out.extend(length);
+    byte[] bytes = out.array();
     int seen = 0;
     for (int i = 0; i < length; i++) {
       seen |= characters[offset + i];
-      bytes[i] = (byte) characters[offset + i];
+      bytes[start + i] = (byte) characters[offset + i];
     }
     if (seen >= 0x80) {
-      text.clear();
-      text.writeRaw(new String(characters, offset, length).getBytes(UTF_8));
+      out.truncate(start);
+      out.writeRaw(new String(characters, offset, length).getBytes(UTF_8));
     }
   }
 }

@@ -27,6 +27,10 @@ public final class CanonicalForm {
       out.writeRaw(bytes, offset, length);
       return;
     }
+    if (isFlat(container) && isSorted(container, bytes, offset, length)) {
+      out.writeRaw(bytes, offset, length);
+      return;
+    }
     ElementReader elements = new ElementReader().wrap(container, bytes, offset, length);
     ElementWriter writer = new ElementWriter(container, out);
     if (type instanceof SetType || type instanceof MapType) {
@@ -45,6 +49,44 @@ public final class CanonicalForm {
     if (!container.hasFields()) {
       writer.finish();
     }
+  }
+
+  /** Sorts the writer's last value, which starts at {@code start} and has canonical elements. */
+  public static void sortFrom(ContainerType type, int start, WireWriter out) {
+    int length = out.length() - start;
+    if (!isSorted(type, out.array(), start, length)) {
+      append(type, out.array(), start, length, out);
+      out.remove(start, length);
+    }
+  }
+
+  private static boolean isFlat(ContainerType type) {
+    return !type.hasFields()
+        && type.elementType(0) instanceof NativeType
+        && type.elementType(1) instanceof NativeType;
+  }
+
+  /** Whether a set's or a map's own keys rise strictly. Other containers have no order to keep. */
+  private static boolean isSorted(ContainerType type, byte[] bytes, int offset, int length) {
+    if (!(type instanceof SetType || type instanceof MapType)) {
+      return true;
+    }
+    ElementReader keys = new ElementReader().wrap(type, bytes, offset, length);
+    int lastOffset = 0;
+    int lastLength = -1;
+    while (keys.next()) {
+      if (lastLength >= 0
+          && keys.type().compare(bytes, lastOffset, lastLength, bytes, keys.offset(), keys.length())
+              >= 0) {
+        return false;
+      }
+      lastOffset = keys.offset();
+      lastLength = keys.length();
+      if (type instanceof MapType) {
+        keys.next();
+      }
+    }
+    return true;
   }
 
   private static void appendSorted(

@@ -41,8 +41,6 @@ class JsonTest {
   private static final JsonColumns COLUMNS =
       new JsonColumns(List.of("k", "Foo"), List.of(NativeType.INT, NativeType.TEXT));
 
-  private final JsonReader reader = new JsonReader();
-
   @ParameterizedTest
   @CsvFileSource(
       resources = {"values.txt", "differences.txt"},
@@ -139,12 +137,12 @@ class JsonTest {
     assertThat(write(type, read(type, json))).isEqualTo(json);
   }
 
-  private String row(String json) {
+  private static String row(String json) {
     byte[] text = json.getBytes(UTF_8);
     WireWriter values = new WireWriter();
     int[] spans = new int[4];
     try {
-      reader.readRow(COLUMNS, text, 0, text.length, values, spans);
+      JsonReader.readRow(COLUMNS, text, 0, text.length, values, spans);
     } catch (CqlException e) {
       return e.getMessage();
     }
@@ -159,11 +157,11 @@ class JsonTest {
     return row.toString();
   }
 
-  private byte[] read(CqlType type, String json) {
+  private static byte[] read(CqlType type, String json) {
     byte[] text = ("#" + json + "#").getBytes(UTF_8);
     WireWriter out = new WireWriter();
     out.writeByte(0);
-    return reader.append(type, text, 1, text.length - 2, out)
+    return JsonReader.append(type, text, 1, text.length - 2, out)
         ? Arrays.copyOfRange(out.array(), 1, out.length())
         : null;
   }
