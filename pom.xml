@@ -182,6 +182,8 @@
               <goal>select-jdk-toolchain</goal>
             </goals>
             <configuration>
+              <!-- Even when Maven runs on it, or exec would take the java on the PATH. -->
+              <useJdk>Never</useJdk>
               <version>[25,26)</version>
             </configuration>
           </execution>

@@ -1,0 +1,66 @@
+package io.millrace.cli;
+
+import io.millrace.node.Node;
+import io.millrace.node.admin.AdminServer;
+import io.millrace.node.config.Machine;
+import io.millrace.node.config.Settings;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code millrace server}: runs a node until a signal asks it to stop, or it crashes. */
+final class Server {
+  private final PrintWriter err;
+  private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+  private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
+
+  Server(PrintWriter err) {
+    this.err = err;
+  }
+
+  /** Returns the exit status. */
+  int run(List<String> arguments) {
+    try {
+      Settings settings = new ServerOptions(arguments).settings(System.getenv(), Machine.current());
+      Logging.setLevel(settings.logLevel());
+      // A signal during recovery just ends the process, which is as safe as any crash.
+      Node node = Node.start(settings);
+      Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));
+      serve(node);
+      exitStatus.complete(0);
+    } catch (IOException | RuntimeException | Error e) {
+      exitStatus.complete(Failures.report(e, err));
+    }
+    return exitStatus.join();
+  }
+
+  /** The admin port opens second, so that the first query does not wait for it. */
+  private void serve(Node node) throws IOException {
+    Logger log = LoggerFactory.getLogger(Server.class);
+    try (node;
+        AdminServer admin = new AdminServer(node)) {
+      Settings settings = node.settings();
+      String host = NetUtil.toAddressString(settings.address());
+      log.info(
+          "Ready: CQL on {}, admin on {}, shards {}, memory {}m, data in {}",
+          NetUtil.toSocketAddressString(host, node.cqlPort()),
+          NetUtil.toSocketAddressString(host, admin.port()),
+          settings.shards(),
+          settings.memoryBytes() >> 20,
+          settings.dataDir());
+      CompletableFuture.anyOf(stopRequested, node.stopped()).join();
+      log.info("Stopping");
+    }
+    log.info("Stopped");
+  }
+
+  /** Left to itself the JVM exits with 143, which service managers count as a failure. */
+  private void stop() {
+    stopRequested.complete(null);
+    Runtime.getRuntime().halt(exitStatus.join());
+  }
+}

@@ -1,0 +1,45 @@
+package io.millrace.cli;
+
+import io.millrace.node.Node;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+@Command(
+    name = "verify",
+    description = "Checks every checksum, and lists damage by file and offset.")
+final class VerifyCommand extends TablesCommand {
+  @Option(
+      names = "--data-dir",
+      paramLabel = "DIR",
+      description = "Checks all of a stopped node's directory instead of calling a node.")
+  @Nullable Path dataDir;
+
+  @Option(
+      names = {"-e", "--extended-verify"},
+      description = "As in nodetool; here every block is always read.")
+  boolean extended;
+
+  @Option(
+      names = {"-f", "--force"},
+      description = "As in nodetool; here the command needs no forcing.")
+  boolean force;
+
+  @Override
+  public Integer call() throws IOException {
+    if (dataDir == null) {
+      return super.call();
+    }
+    if (!names.isEmpty() || admin.isGiven() || root.admin.isGiven()) {
+      throw new ParameterException(
+          spec.commandLine(), "--data-dir checks a whole directory: give no tables, host or port");
+    }
+    List<String> faults = Node.verifyStopped(dataDir);
+    faults.forEach(spec.commandLine().getErr()::println);
+    return faults.isEmpty() ? 0 : 1;
+  }
+}

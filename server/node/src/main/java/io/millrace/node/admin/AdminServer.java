@@ -1,0 +1,80 @@
+package io.millrace.node.admin;
+
+import io.millrace.node.Node;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Listens on the admin port. HTTP, the metrics and the worker threads are loaded by the first
+ * connection; until then there is one thread, asleep in the kernel.
+ */
+public final class AdminServer implements AutoCloseable {
+  private final Node node;
+  private final EventLoopGroup loop =
+      new MultiThreadIoEventLoopGroup(
+          1, new DefaultThreadFactory("admin", true), NioIoHandler.newFactory());
+  private final int port;
+
+  /** Touched by the loop's thread, and by {@link #close} once that has ended. */
+  private @Nullable Routes routes;
+
+  /** Call from a thread that is not pinned, because the admin threads inherit its cores. */
+  public AdminServer(Node node) throws IOException {
+    this.node = node;
+    InetSocketAddress address =
+        new InetSocketAddress(node.settings().address(), node.settings().adminPort());
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loop)
+            .channelFactory(NioServerSocketChannel::new)
+            .childHandler(
+                new ChannelInitializer<SocketChannel>() {
+                  @Override
+                  protected void initChannel(SocketChannel channel) {
+                    AdminConnection.serve(channel, routes());
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      close();
+      throw new IOException(
+          "Cannot open the admin port on %s: %s. Stop what uses it, or change admin.port."
+              .formatted(NetUtil.toSocketAddressString(address), bound.cause().getMessage()),
+          bound.cause());
+    }
+    port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+  }
+
+  public int port() {
+    return port;
+  }
+
+  private Routes routes() {
+    if (routes == null) {
+      routes = new Routes(node);
+    }
+    return routes;
+  }
+
+  /** Drops the connections. A command that has begun runs on until the node closes. */
+  @Override
+  public void close() {
+    loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    if (routes != null) {
+      routes.close();
+    }
+  }
+}
