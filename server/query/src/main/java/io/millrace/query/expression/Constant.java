@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 public record Constant(CqlType type, byte @Nullable [] value) implements Expression {
   @Override
   public int append(Scope scope, WireWriter out) {
+    return append(out);
+  }
+
+  int append(WireWriter out) {
     if (value == null) {
       return NULL;
     }

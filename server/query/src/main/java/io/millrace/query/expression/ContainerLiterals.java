@@ -43,11 +43,12 @@ final class ContainerLiterals {
           add(entry.value(), of.value(), "value(" + name + ")");
         }
       }
+      case Term.MapLiteral map when type instanceof UserType of -> addFields(asFields(map, of), of);
       case Term.TupleLiteral tuple when type instanceof TupleType of -> addFields(tuple, of);
       case Term.UserTypeLiteral fields when type instanceof UserType of -> addFields(fields, of);
       default -> throw invalid(kindOf(term), type, "write a value of that type");
     }
-    return new ContainerValue((ContainerType) type, List.copyOf(elements));
+    return ContainerValue.of((ContainerType) type, List.copyOf(elements), expressions.readsRows());
   }
 
   private void addAll(List<Term> terms, CqlType type) {
@@ -77,6 +78,18 @@ final class ContainerLiterals {
           index,
           expressions.plan(entry.value(), type.elementType(index), name + "." + entry.field()));
     }
+  }
+
+  /** In a selector, the names of fields parse as columns. */
+  private Term.UserTypeLiteral asFields(Term.MapLiteral map, UserType type) {
+    List<Term.UserTypeLiteral.Entry> fields = new ArrayList<>();
+    for (Term.MapLiteral.Entry entry : map.entries()) {
+      if (!(entry.key() instanceof Term.Column(String field))) {
+        throw invalid("map", type, entry.key() + " is not the name of a field");
+      }
+      fields.add(new Term.UserTypeLiteral.Entry(field, entry.value()));
+    }
+    return new Term.UserTypeLiteral(fields);
   }
 
   private void add(Term term, CqlType type, String elementName) {

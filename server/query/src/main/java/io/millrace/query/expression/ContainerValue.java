@@ -4,32 +4,60 @@ import io.millrace.protocol.CqlException;
 import io.millrace.protocol.types.CanonicalForm;
 import io.millrace.protocol.types.ContainerType;
 import io.millrace.protocol.types.ElementWriter;
+import io.millrace.protocol.types.ListType;
 import io.millrace.protocol.types.TupleType;
 import io.millrace.protocol.types.UserType;
 import io.millrace.protocol.wire.WireWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The literal of a collection, tuple, user type or vector. A map's keys and values alternate. */
-record ContainerValue(ContainerType type, List<Expression> elements) implements Expression {
+/**
+ * The literal of a collection, tuple, user type or vector. A map's keys and values alternate.
+ *
+ * @param takesNulls whether an element may be null, as a field may, and a selected list's
+ */
+record ContainerValue(ContainerType type, List<Expression> elements, boolean takesNulls)
+    implements Expression {
+  /** A literal of constants is put together once, here. */
+  static Expression of(ContainerType type, List<Expression> elements, boolean selected) {
+    ContainerValue value =
+        new ContainerValue(
+            type, elements, type.hasFields() || (selected && type instanceof ListType));
+    if (!elements.stream().allMatch(Constant.class::isInstance)) {
+      return value;
+    }
+    WireWriter out = new WireWriter();
+    value.assemble(null, out);
+    return new Constant(type, out.toByteArray());
+  }
+
   @Override
   public int append(Scope scope, WireWriter out) {
-    WireWriter raw = new WireWriter();
-    WireWriter element = new WireWriter();
-    ElementWriter writer = new ElementWriter(type, raw);
+    return assemble(scope, out);
+  }
+
+  private int assemble(@Nullable Scope scope, WireWriter out) {
+    int start = out.length();
+    ElementWriter writer = new ElementWriter(type, out);
     for (int i = 0; i < elements.size(); i++) {
-      element.clear();
-      int length = elements.get(i).append(scope, element);
-      if (length == UNSET) {
+      int lengthAt = out.length();
+      writer.beginElement();
+      int length =
+          scope == null
+              ? ((Constant) elements.get(i)).append(out)
+              : elements.get(i).append(scope, out);
+      if (length >= 0) {
+        writer.endElement();
+      } else if (length == UNSET) {
         throw CqlException.invalid(unsetMessage(i));
-      }
-      if (length == NULL && !type.hasFields()) {
+      } else if (takesNulls) {
+        out.putInt(lengthAt, NULL);
+      } else {
         throw CqlException.invalid("null is not supported inside collections or vectors");
       }
-      writer.add(element.array(), 0, length);
     }
     writer.finish();
-    int start = out.length();
-    CanonicalForm.append(type, raw.array(), 0, raw.length(), out);
+    CanonicalForm.sortFrom(type, start, out);
     return out.length() - start;
   }
 

@@ -12,14 +12,22 @@ import io.millrace.protocol.types.NativeType;
 import io.millrace.protocol.types.TupleType;
 import io.millrace.protocol.wire.WireWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the terms of one statement on one table. */
 public final class Expressions {
   private final Keyspace keyspace;
   private final Table table;
   private final Markers markers;
+  private final @Nullable RowReads reads;
+  private @Nullable Computations computations;
 
   public Expressions(Keyspace keyspace, Table table, Markers markers) {
+    this(keyspace, table, markers, null);
+  }
+
+  private Expressions(Keyspace keyspace, Table table, Markers markers, @Nullable RowReads reads) {
+    this.reads = reads;
     this.keyspace = keyspace;
     this.table = table;
     this.markers = markers;
@@ -62,27 +70,65 @@ public final class Expressions {
           Term.TupleLiteral _,
           Term.UserTypeLiteral _ ->
           new ContainerLiterals(this, name).plan(term, type);
-      default -> throw CqlException.unsupported("The expression " + term);
+      default -> computations().plan(term, type, name);
     };
   }
 
-  /** Plans a selector that holds no aggregate. */
+  /** Plans a selector. Only those of a {@link Selection} may hold aggregates. */
   public Expression select(Term term) {
     if (term instanceof Term.Column(String name)) {
-      return new ColumnValue(column(name));
+      return reads == null ? new ColumnValue(column(name)) : reads.value(column(name));
     }
-    throw CqlException.unsupported("The selector " + term);
+    return reads == null
+        ? ofRows(new RowReads()).select(term)
+        : plan(term, computations().typing().required(term), "[selection]");
   }
 
   /** Plans an INSERT JSON: the value of each of the table's columns, in their order. */
   public List<Expression> jsonColumns(Term json, boolean defaultUnset) {
-    throw CqlException.unsupported("INSERT JSON");
+    return JsonRow.members(table, plan(json, NativeType.TEXT, "[json]"), defaultUnset);
+  }
+
+  /** A planner of the same statement's selectors, which notes what they read. */
+  Expressions ofRows(RowReads rowReads) {
+    return new Expressions(keyspace, table, markers, rowReads);
+  }
+
+  /** A planner of the same statement's values, which read no row. */
+  Expressions ofValues() {
+    return new Expressions(keyspace, table, markers);
+  }
+
+  boolean readsRows() {
+    return reads != null;
+  }
+
+  RowReads rowReads() {
+    if (reads == null) {
+      throw CqlException.invalid("Aggregation functions are supported only among selectors");
+    }
+    return reads;
+  }
+
+  /** The name of a planned selector's column in the result. */
+  String nameOf(Term term) {
+    return term instanceof Term.Column(String name)
+        ? name
+        : new SelectorNames(computations().typing(), table.keyspace()).of(term);
+  }
+
+  /** Most statements hold only constants, markers and columns, and never need this. */
+  private Computations computations() {
+    if (computations == null) {
+      computations = new Computations(this);
+    }
+    return computations;
   }
 
   /** The tuple of some values. */
   public static Expression tuple(List<Expression> fields) {
-    return new ContainerValue(
-        new TupleType(fields.stream().map(Expression::type).toList()), fields);
+    return ContainerValue.of(
+        new TupleType(fields.stream().map(Expression::type).toList()), fields, false);
   }
 
   private static Expression constant(Term.Constant constant, CqlType type, String name) {

@@ -1,18 +1,24 @@
 package io.millrace.query.expression;
 
 import io.millrace.protocol.wire.QueryOptions;
+import io.millrace.query.function.Accumulator;
+import io.millrace.query.function.Environment;
 import io.millrace.replica.RowView;
+import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What expressions are evaluated against. It travels with its request, from thread to thread. */
-public final class Scope {
+public final class Scope implements Environment {
   private final UniqueTime uniqueTime;
   private @Nullable QueryOptions options;
   private int firstValue;
   private long nowMicros;
   private long nowSeconds;
   private @Nullable RowView row;
+  private @Nullable List<Accumulator> finishedGroup;
+  private @Nullable JsonRow jsonRow;
 
   public Scope(UniqueTime uniqueTime) {
     this.uniqueTime = uniqueTime;
@@ -21,6 +27,9 @@ public final class Scope {
   public void begin(QueryOptions options, long nowMicros) {
     if (this.options != options) { // Storing a reference costs a write barrier.
       this.options = options;
+    }
+    if (jsonRow != null) {
+      jsonRow.forget();
     }
     this.firstValue = 0;
     this.nowMicros = nowMicros;
@@ -47,7 +56,7 @@ public final class Scope {
     firstValue = index;
   }
 
-  /** The wall time at which the request started. */
+  @Override
   public long nowMicros() {
     return nowMicros;
   }
@@ -59,6 +68,32 @@ public final class Scope {
 
   public UniqueTime uniqueTime() {
     return uniqueTime;
+  }
+
+  @Override
+  public long uniqueTick() {
+    return uniqueTime.take(nowMicros, 1);
+  }
+
+  @Override
+  public UUID hostId() {
+    return uniqueTime.hostId();
+  }
+
+  /** The group whose result row is being written, if one is. */
+  @Nullable List<Accumulator> finishedGroup() {
+    return finishedGroup;
+  }
+
+  void setFinishedGroup(@Nullable List<Accumulator> group) {
+    finishedGroup = group;
+  }
+
+  JsonRow jsonRow() {
+    if (jsonRow == null) {
+      jsonRow = new JsonRow();
+    }
+    return jsonRow;
   }
 
   /** The row that selectors, filters and conditions read. */

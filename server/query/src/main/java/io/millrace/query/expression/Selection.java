@@ -2,78 +2,101 @@ package io.millrace.query.expression;
 
 import io.millrace.catalog.Column;
 import io.millrace.catalog.Table;
-import io.millrace.protocol.CqlException;
 import io.millrace.protocol.cql.Selector;
 import io.millrace.protocol.cql.Term;
+import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.NativeType;
 import io.millrace.protocol.wire.ColumnSpec;
 import io.millrace.protocol.wire.ResultMetadata;
 import io.millrace.protocol.wire.WireWriter;
-import java.util.ArrayList;
+import io.millrace.query.function.Accumulator;
 import java.util.List;
-import java.util.Objects;
 
 /** What a query makes of its rows: the columns of its result, and their values. Immutable. */
 public final class Selection {
-  /** Folds the rows of one group after another into one result row each. For one request. */
-  public interface Group {
-    /** Adds the scope's row. */
-    void add(Scope scope);
-
-    /** Appends the result row, also of a group with no rows, and starts a new group. */
-    void finish(Scope scope, WireWriter out);
-  }
-
   private final Expression[] values;
-  private final List<Column> columns;
+  private final RowReads reads = new RowReads();
   private final ResultMetadata metadata;
 
   /** Plans the selectors, of which none stands for {@code *}. */
   public Selection(Expressions expressions, List<Selector> selectors, boolean json) {
     Table table = expressions.table();
-    if (json) {
-      throw CqlException.unsupported("SELECT JSON");
-    }
-    List<Column> read = new ArrayList<>();
-    for (Selector selector : selectors) {
-      if (!(selector.term() instanceof Term.Column(String name))) {
-        throw CqlException.unsupported("The selector " + selector.term());
-      }
-      read.add(expressions.column(name));
-    }
-    columns = selectors.isEmpty() ? table.columns() : read;
-    values = new Expression[columns.size()];
-    List<ColumnSpec> specs = new ArrayList<>();
-    for (int i = 0; i < values.length; i++) {
-      Column column = columns.get(i);
+    Expressions ofRows = expressions.ofRows(reads);
+    Expression[] planned =
+        new Expression[selectors.isEmpty() ? table.columns().size() : selectors.size()];
+    ColumnSpec[] specs = new ColumnSpec[planned.length];
+    for (int i = 0; i < planned.length; i++) {
+      Term term =
+          selectors.isEmpty()
+              ? new Term.Column(table.columns().get(i).name())
+              : selectors.get(i).term();
       String alias = selectors.isEmpty() ? null : selectors.get(i).alias();
-      values[i] = new ColumnValue(column);
-      String name = Objects.requireNonNullElse(alias, column.name());
-      specs.add(new ColumnSpec(table.keyspace(), table.name(), name, column.type()));
+      planned[i] = ofRows.select(term);
+      specs[i] = spec(table, alias == null ? ofRows.nameOf(term) : alias, planned[i].type());
     }
-    metadata = new ResultMetadata(specs);
+    values = json ? new Expression[] {new JsonObject(planned, List.of(specs))} : planned;
+    metadata =
+        new ResultMetadata(json ? List.of(spec(table, "[json]", NativeType.TEXT)) : List.of(specs));
+  }
+
+  private static ColumnSpec spec(Table table, String name, CqlType type) {
+    return new ColumnSpec(table.keyspace(), table.name(), name, type);
   }
 
   public ResultMetadata metadata() {
     return metadata;
   }
 
-  /** The columns that the selectors read. */
+  /** The columns that the selectors read, as often as they read them. */
   public List<Column> columns() {
-    return columns;
+    return reads.columns();
   }
 
   public boolean hasAggregates() {
-    return false;
+    return reads.hasAggregates();
   }
 
   /** Appends the result row of the scope's row, as [bytes] for each column. */
   public void write(Scope scope, WireWriter out) {
     for (Expression value : values) {
-      value.appendSized(scope, out);
+      // Most selectors are plain columns, which need not ask the scope for a group.
+      (value instanceof Folded folded ? folded.input() : value).appendSized(scope, out);
     }
   }
 
   public Group newGroup() {
-    throw CqlException.unsupported("GROUP BY");
+    return new Group();
+  }
+
+  /** Folds the rows of one group after another into one result row each. For one request. */
+  public final class Group {
+    private final List<Folded> folded = reads.folded();
+    private final List<Accumulator> accumulators =
+        folded.stream().map(each -> each.accumulators().get()).toList();
+    private final WireWriter input = new WireWriter();
+
+    private Group() {}
+
+    /** Adds the scope's row. */
+    public void add(Scope scope) {
+      for (int i = 0; i < folded.size(); i++) {
+        input.clear();
+        int length = Call.argument("of an aggregate", folded.get(i).input(), scope, input);
+        accumulators.get(i).add(input.array(), 0, length);
+      }
+    }
+
+    /** Appends the result row, also of a group with no rows, and starts a new group. */
+    public void finish(Scope scope, WireWriter out) {
+      scope.setFinishedGroup(accumulators);
+      try {
+        for (Expression value : values) {
+          value.appendSized(scope, out);
+        }
+      } finally {
+        scope.setFinishedGroup(null);
+      }
+      accumulators.forEach(Accumulator::reset);
+    }
   }
 }
