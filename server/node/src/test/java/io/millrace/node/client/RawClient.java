@@ -24,7 +24,7 @@ final class RawClient implements AutoCloseable {
     }
 
     String message() {
-      return new String(body.array(), 6, body.getShort(4), StandardCharsets.UTF_8);
+      return StandardCharsets.UTF_8.decode(body.slice(6, body.getShort(4))).toString();
     }
   }
 
