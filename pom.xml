@@ -21,6 +21,7 @@
     <module>protocol</module>
     <module>storage</module>
     <module>server</module>
+    <module>dist</module>
     <module>jmh</module>
   </modules>
 

@@ -3,7 +3,6 @@ package io.millrace.cli;
 import io.millrace.cli.stress.StressCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,6 +12,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
@@ -46,13 +46,15 @@ final class Commands {
   boolean version;
 
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine line = new CommandLine(new Commands());
+    Commands root = new Commands();
+    CommandLine line = new CommandLine(root);
     String version = Commands.class.getPackage().getImplementationVersion();
     line.getCommandSpec().version("Millrace " + Objects.requireNonNullElse(version, "unpackaged"));
-    return line.addSubcommand("server", serverHelp(line))
+    return line.addSubcommand("server", serverHelp())
         .setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)
+        .setExecutionStrategy(root::execute)
         .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure, err))
         .execute(arguments);
   }
@@ -66,12 +68,21 @@ final class Commands {
     command.usage(spec.commandLine().getOut());
   }
 
-  private static CommandSpec serverHelp(CommandLine root) {
-    Callable<Integer> misplaced =
-        () -> {
-          throw new ParameterException(root, "Put 'server' first, and then its options");
-        };
-    CommandSpec server = CommandSpec.wrapWithoutInspection(misplaced);
+  /** Stress has a host and a port of its own, and must not load the default node by mistake. */
+  private int execute(ParseResult parsed) {
+    ParseResult command = parsed.subcommand();
+    if (command != null
+        && admin.isGiven()
+        && !(command.commandSpec().userObject() instanceof AdminCommand)) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "Put '" + command.commandSpec().name() + "' first, and then its options");
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
+  private static CommandSpec serverHelp() {
+    CommandSpec server = CommandSpec.create();
     server.usageMessage().description("Runs a node in the foreground, until SIGTERM or Ctrl-C.");
     for (ServerFlag flag : ServerFlag.values()) {
       server.addOption(

@@ -1,0 +1,115 @@
+package io.millrace.node.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import io.millrace.node.TestNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class AdminServerTest {
+  private TestNode node;
+  private AdminServer admin;
+
+  @BeforeAll
+  void start(@TempDir Path directory) throws IOException {
+    node = new TestNode(directory, "admin.port=0");
+    admin = new AdminServer(node.node());
+  }
+
+  @AfterAll
+  void stop() {
+    admin.close();
+    node.close();
+  }
+
+  @Test
+  void metricsFollowTheWork() throws IOException {
+    CqlSession session = node.session();
+    TestNode.useNewKeyspace(session, "k");
+    session.execute("CREATE TABLE k.t (k int PRIMARY KEY)");
+    String before = scrape();
+    for (int k = 0; k < 20; k++) {
+      session.execute("INSERT INTO k.t (k) VALUES (" + k + ")");
+    }
+    // A stage counts a batch after its replies have left; a flush follows that on every shard.
+    node.node().flush(node.node().catalog().tables());
+    String after = scrape();
+
+    String applied = "millrace_stage_items_total\\{.*stage=\"memtable apply\".*";
+    assertThat(sum(after, applied) - sum(before, applied)).isEqualTo(20);
+    assertThat(sum(after, "millrace_requests_total.*"))
+        .isGreaterThanOrEqualTo(sum(before, "millrace_requests_total.*") + 20);
+    for (String name :
+        new String[] {
+          "connections", "stage_batches_total", "stage_run_seconds_total", "disk_writes_total"
+        }) {
+      assertThat(sum(after, "millrace_" + name + "\\{.*")).as(name).isPositive();
+    }
+    assertThat(after)
+        .contains("millrace_stage_depth{shard=\"1\"", "millrace_stage_wait_seconds_total{");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          POST /flush                      | Host: localhost:1;X-Millrace-Command: yes           | 200
+          POST /flush?keyspace=system      | Host: [::1]:1;X-Millrace-Command: yes               | 200
+          GET /flush                       | Host: 127.0.0.1;X-Millrace-Command: yes             | 405
+          POST /flush                      | Host: 127.0.0.1;Content-Type: text/plain            | 403
+          POST /flush                      | Host: 127.0.0.1;X-Millrace-Command: y;Origin: null  | 403
+          OPTIONS /flush                   | Host: 127.0.0.1;Origin: http://page.example         | 403
+          GET /metrics                     | Host: 127.0.0.1.page.example:9180                   | 403
+          GET /                            | Host: 127.0.0.1                                     | 404
+          GET /status?keyspace=%3Cb%3E     | Host: 127.0.0.1                                     | 404
+          GET /status?table=t              | Host: 127.0.0.1                                     | 400
+          GET /status?keyspace=%zz         | Host: 127.0.0.1                                     | 400
+          nonsense                         | Host: 127.0.0.1                                     | 400
+          """)
+  void onlyAnOperatorsRequestIsCarriedOut(String line, String headers, int status)
+      throws IOException {
+    assertThat(send(line, headers))
+        .startsWith("HTTP/1.1 " + status)
+        .contains("content-type: text/plain", "nosniff")
+        .doesNotContainIgnoringCase("access-control-allow");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0 bytes", "1023, 1023 bytes", "1024, 1.00 KiB", "1610612736, 1.50 GiB"})
+  void loadIsShownInTheLargestUnit(long bytes, String text) {
+    assertThat(Status.size(bytes)).isEqualTo(text);
+  }
+
+  private String scrape() throws IOException {
+    return send("GET /metrics", "Host: localhost");
+  }
+
+  private static double sum(String metrics, String series) {
+    return metrics
+        .lines()
+        .filter(line -> line.matches(series))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+
+  private String send(String line, String headers) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), admin.port())) {
+      String request = line + " HTTP/1.1;" + headers + ";;";
+      socket.getOutputStream().write(request.replace(";", "\r\n").getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
+  }
+}
