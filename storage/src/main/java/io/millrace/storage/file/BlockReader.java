@@ -160,7 +160,7 @@ final class BlockReader {
     if (source == null) {
       return false;
     }
-    source.wanted = true;
+    source.idleTrims = 0;
     int storedLength = Block.storedLength(source.address(target));
     if (storedLength <= Block.HEADER
         || storedLength > Math.min(from.stats().maxBlockBytes(), from.dataEnd() - target)) {

@@ -21,8 +21,8 @@ final class Extent extends DiskRequest {
   /** How many cursors point into it, or are about to. */
   int pins;
 
-  /** Whether it was asked for, or arrived, since the last trim. */
-  boolean wanted;
+  /** How many trims have passed since it arrived or was asked for. */
+  int idleTrims;
 
   /** Whether the loader's owner waits for it. */
   boolean awaited;

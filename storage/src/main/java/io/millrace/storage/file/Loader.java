@@ -15,6 +15,9 @@ public final class Loader {
   private static final int FIRST_WINDOW = 16 << 10;
   private static final int MAX_WINDOW = 128 << 10;
 
+  /** An attempt can block on an evicted section before it gets to the block that it waited for. */
+  private static final int KEPT_ATTEMPTS = 3;
+
   private final Runnable wake;
   private final int streamWindow;
   private final List<Extent> held = new ArrayList<>();
@@ -41,14 +44,14 @@ public final class Loader {
     return new Loader(wake, windowBytes);
   }
 
-  /** Drops what no cursor has asked for since the last trim. Call it before each attempt. */
+  /** Drops what no cursor has asked for lately. Call it before each attempt. */
   public void trim() {
+    int kept = isStreaming() ? 1 : KEPT_ATTEMPTS;
     for (int i = held.size() - 1; i >= 0; i--) {
       Extent extent = held.get(i);
-      if (!extent.wanted && extent.pins == 0 && !extent.isInFlight()) {
+      if (extent.idleTrims++ >= kept && extent.pins == 0 && !extent.isInFlight()) {
         recycle(held.remove(i));
       }
-      extent.wanted = false;
     }
   }
 
@@ -82,7 +85,7 @@ public final class Loader {
       int reach = direction == 0 ? length : Math.max(length, nextWindow() - Disk.BLOCK);
       extent = direction < 0 ? read(file, end - reach, end) : read(file, offset, offset + reach);
     }
-    extent.wanted = true;
+    extent.idleTrims = 0;
     if (!extent.isInFlight()) {
       return extent;
     }
@@ -105,7 +108,7 @@ public final class Loader {
       recycle(extent);
       return;
     }
-    extent.wanted = true;
+    extent.idleTrims = 0;
     if (extent.awaited) {
       extent.awaited = false;
       if (--awaited == 0) {

@@ -7,6 +7,8 @@ import java.util.concurrent.CompletableFuture;
 /** Copies all that is sound in a damaged file to new files. It runs from the disk's completions. */
 public final class Salvage {
   /**
+   * What was saved, and what was not.
+   *
    * @param files one run, open and durable, to take the damaged file's place
    * @param losses what could not be read, each with the file and an offset
    */
