@@ -133,7 +133,7 @@ final class TimeText {
           "Input date "
               + text
               + " is out of bounds: dates run from -5877641-06-23 (0) to +5881580-07-11"
-              + " (4294967295)");
+              + " (4294967295), an unsigned int");
     }
     return (int) days;
   }

@@ -5,13 +5,16 @@ import io.millrace.protocol.cql.Term;
 import io.millrace.protocol.types.ContainerType;
 import io.millrace.protocol.types.CqlType;
 import io.millrace.protocol.types.ListType;
+import io.millrace.protocol.types.Literals;
 import io.millrace.protocol.types.MapType;
+import io.millrace.protocol.types.NativeType;
 import io.millrace.protocol.types.SetType;
 import io.millrace.protocol.types.TupleType;
 import io.millrace.protocol.types.UserType;
 import io.millrace.protocol.types.VectorType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Plans the literals of collections, tuples, user types and vectors. */
 final class ContainerLiterals {
@@ -27,23 +30,29 @@ final class ContainerLiterals {
   Expression plan(Term term, CqlType type) {
     switch (term) {
       case Term.ListLiteral list when type instanceof ListType of ->
-          addAll(list.elements(), of.element());
+          addAll(list.elements(), of.element(), "list");
       case Term.ListLiteral list when type instanceof VectorType of -> {
         if (list.elements().size() != of.dimension()) {
           throw invalid("vector", of, "it has %d elements".formatted(list.elements().size()));
         }
-        addAll(list.elements(), of.element());
+        addAll(list.elements(), of.element(), "vector");
       }
       case Term.SetLiteral set when type instanceof SetType of ->
-          addAll(set.elements(), of.element());
+          addAll(set.elements(), of.element(), "set");
       case Term.SetLiteral set when type instanceof MapType && set.elements().isEmpty() -> {}
       case Term.MapLiteral map when type instanceof MapType of -> {
         for (Term.MapLiteral.Entry entry : map.entries()) {
-          add(entry.key(), of.key(), "key(" + name + ")");
-          add(entry.value(), of.value(), "value(" + name + ")");
+          add(entry.key(), of.key(), "key(" + name + ")", "map", () -> "key " + entry.key());
+          add(
+              entry.value(),
+              of.value(),
+              "value(" + name + ")",
+              "map",
+              () -> "value " + entry.value());
         }
       }
       case Term.MapLiteral map when type instanceof UserType of -> addFields(asFields(map, of), of);
+      case Term.Constant text when type instanceof TupleType of -> addFields(text.text(), of);
       case Term.TupleLiteral tuple when type instanceof TupleType of -> addFields(tuple, of);
       case Term.UserTypeLiteral fields when type instanceof UserType of -> addFields(fields, of);
       default -> throw invalid(kindOf(term), type, "write a value of that type");
@@ -51,17 +60,44 @@ final class ContainerLiterals {
     return ContainerValue.of((ContainerType) type, List.copyOf(elements), expressions.readsRows());
   }
 
-  private void addAll(List<Term> terms, CqlType type) {
+  private void addAll(List<Term> terms, CqlType type, String kind) {
     String elementName = "value(" + name + ")";
-    terms.forEach(term -> add(term, type, elementName));
+    terms.forEach(term -> add(term, type, elementName, kind, () -> "value " + term));
   }
 
   private void addFields(Term.TupleLiteral tuple, TupleType type) {
-    if (tuple.elements().size() > type.elements().size()) {
-      throw invalid("tuple", type, "too many elements");
-    }
+    requireRoom(type, tuple.elements().size(), " for " + name);
     for (int i = 0; i < tuple.elements().size(); i++) {
-      add(tuple.elements().get(i), type.elementType(i), name + "[" + i + "]");
+      int index = i;
+      add(
+          tuple.elements().get(i),
+          type.elementType(i),
+          name + "[" + i + "]",
+          "tuple",
+          () -> "component " + index);
+    }
+  }
+
+  /** A tuple as one string: its fields between colons, with {@code @} for null. */
+  private void addFields(String text, TupleType type) {
+    String[] fields = text.split("(?<!\\\\):", -1);
+    requireRoom(type, fields.length, "");
+    for (int i = 0; i < fields.length; i++) {
+      if (!(type.elementType(i) instanceof NativeType field)) {
+        throw invalid("tuple", type, "write it in parentheses");
+      }
+      String value = fields[i].replace("\\:", ":").replace("\\@", "@");
+      String constant = field == NativeType.BLOB ? "0x" + value : value;
+      elements.add(
+          new Constant(field, fields[i].equals("@") ? null : Literals.parse(field, constant)));
+    }
+  }
+
+  private static void requireRoom(TupleType type, int count, String where) {
+    if (count > type.elements().size()) {
+      throw CqlException.invalid(
+          "Invalid tuple literal%s: too many elements. Type %s expects %d but got %d"
+              .formatted(where, type.cqlName(), type.elements().size(), count));
     }
   }
 
@@ -92,8 +128,15 @@ final class ContainerLiterals {
     return new Term.UserTypeLiteral(fields);
   }
 
-  private void add(Term term, CqlType type, String elementName) {
-    elements.add(expressions.plan(term, type, elementName));
+  private void add(
+      Term term, CqlType type, String elementName, String kind, Supplier<String> what) {
+    try {
+      elements.add(expressions.plan(term, type, elementName));
+    } catch (CqlException e) {
+      throw CqlException.invalid(
+          "Invalid %s literal for %s: %s is not of type %s. %s"
+              .formatted(kind, name, what.get(), type.cqlName(), e.getMessage()));
+    }
   }
 
   private static String kindOf(Term term) {

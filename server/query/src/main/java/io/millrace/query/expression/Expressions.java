@@ -7,6 +7,7 @@ import io.millrace.protocol.CqlException;
 import io.millrace.protocol.cql.CqlText;
 import io.millrace.protocol.cql.Term;
 import io.millrace.protocol.types.CqlType;
+import io.millrace.protocol.types.LiteralKind;
 import io.millrace.protocol.types.Literals;
 import io.millrace.protocol.types.NativeType;
 import io.millrace.protocol.types.TupleType;
@@ -58,6 +59,8 @@ public final class Expressions {
    */
   public Expression plan(Term term, CqlType type, String name) {
     return switch (term) {
+      case Term.Constant text when type instanceof TupleType && text.kind() == LiteralKind.STRING ->
+          new ContainerLiterals(this, name).plan(term, type);
       case Term.Constant constant -> constant(constant, type, name);
       case Term.Null _ -> new Constant(type, null);
       case Term.Marker marker -> markers.add(marker, table, name, type);
