@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ record ServerProcess(Process process, Path logFile, int cqlPort, int adminPort)
   /** A driver with its default settings. */
   CqlSessionBuilder driver() {
     return CqlSession.builder()
-        .addContactPoint(new InetSocketAddress("127.0.0.1", cqlPort))
+        .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), cqlPort))
         .withLocalDatacenter("datacenter1");
   }
 
