@@ -38,7 +38,7 @@ public class CommitLogBenchmark extends DiskShard implements CommitLog.Listener,
     mutation = new BlockBuffer(allocator, BYTES);
     await(
         () -> {
-          LogSettings settings = LogSettings.withSpareBytes(256 << 20);
+          LogSettings settings = new LogSettings(32 << 20, 256 << 20);
           log = new CommitLog(scheduler, disk, allocator, settings, this);
           scheduler.addFlusher(this::send);
           return log.open(directory, Replayed.NOTHING, 0);

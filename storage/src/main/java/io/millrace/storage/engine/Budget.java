@@ -15,6 +15,10 @@ import io.millrace.storage.memtable.Memtables;
  */
 final class Budget implements Poller {
   private static final double INDEX_SHARE = 0.45;
+  private static final double FILES_SHARE = 0.65;
+
+  /** Idle buffers and a few compactions take this much, however small the budget. */
+  private static final long MIN_FILES_BYTES = 32 << 20;
 
   /** For the log's buffers and the scratch space of merges. */
   private static final long FIXED_BYTES = 8 << 20;
@@ -59,6 +63,15 @@ final class Budget implements Poller {
   static LogSettings logSettings(StoreSettings settings) {
     long limit = logLimit(settings);
     return new LogSettings(Disk.alignUp((int) (limit / LOG_SEGMENTS)), 2 * limit);
+  }
+
+  /** Whether the buffers of reads and compactions have taken more than indexes leave them. */
+  boolean areFilesOverLimit() {
+    return files.memoryBytes() > Math.max(settings.memoryBytes() * FILES_SHARE, MIN_FILES_BYTES);
+  }
+
+  boolean areMemtablesFull() {
+    return memtables.bytes() >= memtableLimit();
   }
 
   long memtableLimit() {

@@ -7,8 +7,16 @@ import io.millrace.storage.file.FileNames;
 import io.millrace.storage.file.FileSet;
 import java.util.concurrent.CompletableFuture;
 
-/** A table as the compactor sees it. */
-record CompactedTable(Table table, Ledger ledger) implements Compactable {
+/** A table as the compactor sees it, from one truncation to the next. */
+final class CompactedTable implements Compactable {
+  private final Table table;
+  private final Ledger ledger;
+
+  CompactedTable(Table table, Ledger ledger) {
+    this.table = table;
+    this.ledger = ledger;
+  }
+
   @Override
   public TableSettings settings() {
     return table.settings;

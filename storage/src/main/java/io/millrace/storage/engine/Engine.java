@@ -1,5 +1,6 @@
 package io.millrace.storage.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.stages.Allocator;
@@ -69,8 +70,8 @@ public final class Engine {
     throttle = new Throttle(scheduler);
     CachedReads cached =
         new CachedReads(scheduler, allocator, cache.partitions(), settings.cache(), tables);
-    reader = new Reader(scheduler, allocator, files, tables, cached);
-    writer = new Writer(scheduler, disk, allocator, settings, tables, throttle);
+    reader = new Reader(scheduler, allocator, files, budget, tables, cached);
+    writer = new Writer(scheduler, disk, allocator, settings, budget, tables, throttle);
     ledger = new Ledger(scheduler, disk, allocator, tables, writer);
     flusher = new Flusher(this);
     lifecycle = new Lifecycle(this);
@@ -105,7 +106,7 @@ public final class Engine {
   }
 
   <T> CompletableFuture<T> onShard(Supplier<CompletableFuture<T>> work) {
-    return CompletableFuture.supplyAsync(work, scheduler).thenCompose(started -> started);
+    return completedFuture(work).thenComposeAsync(Supplier::get, scheduler);
   }
 
   /** Recovery is over. */

@@ -1,19 +1,13 @@
 package io.millrace.storage.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import io.millrace.storage.StorageException;
-import io.millrace.storage.disk.Disk;
-import io.millrace.storage.disk.DiskException;
 import io.millrace.storage.disk.Futures;
 import io.millrace.storage.engine.Layout.FileName;
 import io.millrace.storage.file.FileNames;
 import io.millrace.storage.file.FileSet;
 import io.millrace.storage.file.LiveFile;
-import io.millrace.storage.file.Salvage;
 import io.millrace.storage.file.SortedFile;
-import io.millrace.storage.file.Verifier;
 import io.millrace.storage.manifest.Manifest;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,27 +17,28 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Gives a starting shard's tables their files, and salvages damaged ones if it is told to. */
+/** Gives a starting shard's tables their files. */
 final class FileLoader {
-  private static final Logger LOG = LoggerFactory.getLogger(FileLoader.class);
 
   private final Engine engine;
   private final Layout layout;
   private final int shard;
   private final Path directory;
+  private final Salvager salvager;
 
   FileLoader(Engine engine, Layout layout, int shard) {
     this.engine = engine;
     this.layout = layout;
     this.shard = shard;
+    this.salvager = new Salvager(engine);
     this.directory = layout.shard(shard);
   }
 
   CompletableFuture<Manifest> readManifest(Layout of, int ofShard) {
-    return Layout.read(engine.disk, engine.allocator, of.shard(ofShard));
+    return salvager.orElse(
+        Layout.read(engine.disk, engine.allocator, of.shard(ofShard)),
+        () -> salvager.guessManifest(of, ofShard));
   }
 
   /** Opens what the shard's own manifest names, and deletes every other sorted file. */
@@ -54,11 +49,8 @@ final class FileLoader {
       table.flushedPosition = entry == null ? 0 : entry.flushedPosition();
       files(manifest, table).forEach(file -> named.add(new FileName(table.id, file.id())));
     }
-    return engine
-        .disk
-        .list(directory)
-        .thenApply(names -> names.stream().flatMap(name -> FileName.parse(name).stream()))
-        .thenApply(names -> names.filter(name -> !named.contains(name)).toList())
+    return FileName.list(engine.disk, directory)
+        .thenApply(names -> names.stream().filter(name -> !named.contains(name)).toList())
         .thenCompose(
             rubbish -> Futures.all(rubbish, name -> engine.disk.delete(name.in(directory))))
         .thenCompose(_ -> addAll(manifest, this::open));
@@ -81,11 +73,9 @@ final class FileLoader {
     FileNames names = engine.ledger.names(table.id);
     Manifest.File link =
         new Manifest.File(names.nextId(), file.firstToken(), part.first(), part.last());
-    return engine
-        .disk
-        .link(new FileName(table.id, file.id()).in(from), names.path(link.id()))
-        .exceptionallyCompose(
-            failure -> isLoss(failure) ? completedFuture(null) : failedFuture(failure))
+    Path source = new FileName(table.id, file.id()).in(from);
+    return salvager
+        .orElse(engine.disk.link(source, names.path(link.id())), () -> completedFuture(null))
         .thenCompose(_ -> open(table, link));
   }
 
@@ -115,66 +105,15 @@ final class FileLoader {
 
   private CompletableFuture<List<LiveFile>> open(Table table, Manifest.File entry) {
     Path path = new FileName(table.id, entry.id()).in(directory);
-    return SortedFile.open(engine.files, path, entry.id(), entry.firstStripe(), entry.lastStripe())
-        .thenApply(file -> new LiveFile(file, entry.firstToken()))
-        .thenApply(live -> engine.settings.salvage() ? salvage(table, live) : sound(live))
-        .exceptionally(failure -> isLoss(failure) ? lose(path, failure) : failedFuture(failure))
-        .thenCompose(files -> files);
-  }
-
-  private static CompletableFuture<List<LiveFile>> sound(LiveFile live) {
-    return completedFuture(List.of(live));
-  }
-
-  /** Whether salvage gives the file up. An error of the disk may pass, and so is no reason to. */
-  private boolean isLoss(Throwable failure) {
-    Throwable cause = DiskException.unwrap(failure);
-    return engine.settings.salvage()
-        && (DiskException.is(cause, DiskException.Kind.NOT_FOUND)
-            || (cause instanceof StorageException && !(cause.getCause() instanceof DiskException)));
-  }
-
-  private CompletableFuture<List<LiveFile>> lose(Path path, Throwable failure) {
-    LOG.error("Salvage gave up a whole file: {}", DiskException.unwrap(failure).getMessage());
-    return setAside(path).thenApply(_ -> List.of());
-  }
-
-  private CompletableFuture<List<LiveFile>> salvage(Table table, LiveFile live) {
-    return Verifier.verify(engine.files, live.file())
-        .thenCompose(faults -> faults.isEmpty() ? sound(live) : rewrite(table, live))
-        .whenComplete(
-            (_, failure) -> {
-              if (failure != null) {
-                live.file().release();
-              }
-            });
-  }
-
-  private CompletableFuture<List<LiveFile>> rewrite(Table table, LiveFile live) {
-    FileNames names = engine.ledger.names(table.id);
-    return setAside(live.file().path())
-        .thenCompose(_ -> Salvage.rewrite(engine.files, live, names, table.settings))
-        .thenApply(
-            result -> {
-              result.losses().forEach(loss -> LOG.error("Salvage passed over: {}", loss));
-              engine.ledger.changed(List.of(live.file()));
-              return FileSet.EMPTY.with(result.files()).files();
-            });
-  }
-
-  /** Keeps a damaged file under a second name, for whoever can get more out of it. */
-  private CompletableFuture<Void> setAside(Path file) {
-    String name = "%d-%d-%s".formatted(layout.generation(), shard, file.getFileName());
-    Path kept = layout.damaged().resolve(name);
-    Disk disk = engine.disk;
-    return disk.createDirectories(layout.damaged())
-        .thenCompose(_ -> disk.delete(kept))
-        .thenCompose(_ -> disk.link(file, kept))
-        .thenCompose(_ -> disk.syncDirectory(layout.damaged()))
-        .exceptionallyCompose(
-            failure ->
-                DiskException.is(failure, DiskException.Kind.NOT_FOUND)
-                    ? completedFuture(null)
-                    : failedFuture(failure));
+    CompletableFuture<List<LiveFile>> opened =
+        SortedFile.open(engine.files, path, entry.id(), entry.firstStripe(), entry.lastStripe())
+            .thenApply(file -> List.of(new LiveFile(file, entry.firstToken())));
+    return salvager
+        .orElse(opened, () -> salvager.setAside(layout, path).thenApply(_ -> List.of()))
+        .thenCompose(
+            files ->
+                engine.settings.salvage() && !files.isEmpty()
+                    ? salvager.repair(layout, table, files.getFirst())
+                    : completedFuture(files));
   }
 }

@@ -3,6 +3,7 @@ package io.millrace.storage.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.stages.BackgroundTask;
 import io.millrace.stages.Poller;
@@ -11,9 +12,7 @@ import io.millrace.storage.disk.DiskException;
 import io.millrace.storage.disk.Futures;
 import io.millrace.storage.file.FileNames;
 import io.millrace.storage.file.SortedFile;
-import io.millrace.storage.log.CommitLog;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,12 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides when memtables go to files, and paces the writes that fill them.
- *
- * <p>A flush starts when the active memtables reach a third of their limit, or when one holds too
- * much log. Writes wait while the memtables, less the part that running flushes have written, take
- * half of the limit. So under overload writes advance in step with the flush instead of stopping
- * until it ends, and the memory in use stays within the limit.
+ * Moves memtables to files, when they are due or asked for, and paces the writes that fill them.
  */
 final class Flusher implements BackgroundTask, Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Flusher.class);
@@ -37,32 +31,30 @@ final class Flusher implements BackgroundTask, Poller {
   /** A small flush is mostly waiting for syncs, so those of many tables overlap. */
   private static final int MAX_FLUSHES = 4;
 
-  /** Writes wait while a memtable holds this many times the log that gets it flushed. */
-  private static final int LOG_OVERRUN = 3;
-
   private static final int MIN_SHARES = 250;
   private static final int MAX_SHARES = 3000;
   private static final long MIN_REST_NS = 2_000_000;
 
   private final Engine engine;
-  private final long logLimit;
+  private final FlushPolicy policy;
   private final Backoff retry;
   private final Backoff rest;
   private final List<Flush> running = new ArrayList<>();
   private final Set<Table> requested = new LinkedHashSet<>();
-  private final Set<CompletableFuture<?>> unsettled = new HashSet<>();
+  private final List<CompletableFuture<?>> unsettled = new ArrayList<>();
   private @Nullable StorageException failure;
   private boolean automatic;
+  private boolean closed;
   private int shares = MIN_SHARES;
   private long owedRestNs;
-  private long logBytes;
+
   private long flushes;
   private long flushedBytes;
   private long failures;
 
   Flusher(Engine engine) {
     this.engine = engine;
-    this.logLimit = Budget.logLimit(engine.settings);
+    this.policy = new FlushPolicy(engine, running);
     this.retry = new Backoff(engine.scheduler);
     this.rest = new Backoff(engine.scheduler);
     engine.scheduler.addBackground(this);
@@ -76,6 +68,9 @@ final class Flusher implements BackgroundTask, Poller {
 
   /** Completes when what the table has in memory is in files, which may not be saved yet. */
   CompletableFuture<Void> flush(Table table) {
+    if (closed) {
+      return failedFuture(Engine.notOpen());
+    }
     Unflushed newest = table.active != null ? table.active : table.frozen;
     if (newest == null) {
       return completedFuture(null);
@@ -92,7 +87,11 @@ final class Flusher implements BackgroundTask, Poller {
   public int poll() {
     int work = 0;
     if (automatic) {
-      logBytes = engine.writer.log().bytesSince(engine.ledger.logStart());
+      policy.measureLog();
+      if (policy.isSaveDue()) {
+        engine.ledger.changed(List.of());
+        work++;
+      }
     }
     if (running.size() < MAX_FLUSHES && runnable() == null) {
       Table table = nextRequested();
@@ -128,59 +127,16 @@ final class Flusher implements BackgroundTask, Poller {
   }
 
   private @Nullable Table nextDue() {
-    long activeBytes = engine.memtables.bytes();
-    for (int i = 0; i < running.size(); i++) {
-      activeBytes -= running.get(i).bytes();
+    Table table = policy.oldestIfDue();
+    if (table == null || isFlushing(table)) {
+      table = policy.largestIfDue();
     }
-    boolean full = activeBytes >= engine.budget.memtableLimit() / 3;
-    if (!full && logBytes < logLimit) {
-      return null;
-    }
-    Table largest = null;
-    Table oldest = null;
-    long largestBytes = 0;
-    long oldestPosition = Long.MAX_VALUE;
-    List<Table> tables = engine.tables.all();
-    for (int i = 0; i < tables.size(); i++) {
-      Table table = tables.get(i);
-      Unflushed active = table.active;
-      if (active != null && active.memtable.bytes() > largestBytes) {
-        largest = table;
-        largestBytes = active.memtable.bytes();
-      }
-      if (active != null && active.since < oldestPosition) {
-        oldest = table;
-        oldestPosition = active.since;
-      }
-    }
-    CommitLog log = engine.writer.log();
-    if (oldest != null && log.bytesSince(oldestPosition) >= logLimit && !isFlushing(oldest)) {
-      return oldest;
-    }
-    // Batches, and writes to tables that are gone, fill the log with no flush to release it.
-    if (running.isEmpty()
-        && engine.ledger.isIdle()
-        && logBytes - log.bytesSince(engine.ledger.logNeededFrom()) >= logLimit / 2) {
-      engine.ledger.changed(List.of());
-    }
-    return full && largest != null && !isFlushing(largest) ? largest : null;
+    return table == null || isFlushing(table) ? null : table;
   }
 
   /** Sets the throttle and the shares from the backlog, and returns whether the former changed. */
   private boolean pace() {
-    long limit = engine.budget.memtableLimit();
-    long bytes = engine.memtables.bytes();
-    long owedBytes = bytes;
-    for (int i = 0; i < running.size(); i++) {
-      owedBytes -= running.get(i).doneBytes();
-    }
-    double backlog = failure == null ? 2.0 * owedBytes / limit : 0;
-    backlog = Math.max(backlog, (double) bytes / limit);
-    if (logBytes > LOG_OVERRUN * logLimit / 2) {
-      long heldBytes = engine.writer.log().bytesSince(engine.tables.logNeededFrom());
-      backlog = Math.max(backlog, (double) heldBytes / (LOG_OVERRUN * logLimit));
-    }
-    // A flush starts at a backlog of two thirds.
+    double backlog = policy.backlog(failure != null);
     shares = (int) Math.clamp((3 * backlog - 2) * MAX_SHARES, MIN_SHARES, MAX_SHARES);
     return engine.throttle.set(backlog >= 1, failure);
   }
@@ -253,6 +209,9 @@ final class Flusher implements BackgroundTask, Poller {
   /** Stops work on a table whose memtables are about to go. */
   void cancel(Table table) {
     requested.remove(table);
+    if (requested.isEmpty()) {
+      failure = null;
+    }
     for (Flush flush : List.copyOf(running)) {
       if (flush.table == table) {
         running.remove(flush);
@@ -289,7 +248,7 @@ final class Flusher implements BackgroundTask, Poller {
   }
 
   long logBytes() {
-    return logBytes;
+    return policy.logBytes();
   }
 
   long flushes() {
@@ -307,6 +266,7 @@ final class Flusher implements BackgroundTask, Poller {
   /** Abandons the flushes: their data is in the log. */
   CompletableFuture<Void> close() {
     automatic = false;
+    closed = true;
     engine.throttle.set(false, null);
     for (Table table : engine.tables.all()) {
       cancel(table);

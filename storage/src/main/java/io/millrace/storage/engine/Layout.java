@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
  *   manifest                   names the live files, and where replay starts
  *   log/                       the commit log's segments
  *   TABLE-ID.sorted            a sorted file
+ *   reserve                    room for a manifest on a full disk
  * damaged/                     what salvage has set aside
  * </pre>
  */
@@ -34,7 +35,12 @@ record Layout(Path root, long generation, int shardCount) {
 
   /** What the name of a sorted file says. */
   record FileName(int table, long id) {
-    static Optional<FileName> parse(String name) {
+    static CompletableFuture<List<FileName>> list(Disk disk, Path directory) {
+      return disk.list(directory)
+          .thenApply(names -> names.stream().flatMap(name -> parse(name).stream()).toList());
+    }
+
+    private static Optional<FileName> parse(String name) {
       Matcher match = SORTED.matcher(name);
       return match.matches()
           ? Optional.of(
@@ -49,6 +55,12 @@ record Layout(Path root, long generation, int shardCount) {
 
   static Layout of(Path root, Manifest manifest) {
     return new Layout(root, manifest.generation(), manifest.shardCount());
+  }
+
+  /** The layout of a generation's directory, from its name and the names in it. */
+  static Layout of(Path root, String generation, List<String> names) {
+    int shards = (int) names.stream().filter(name -> name.startsWith(SHARD)).count();
+    return new Layout(root, Long.parseLong(generation.substring(GENERATION.length())), shards);
   }
 
   static boolean isGeneration(String name) {

@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
 final class Ledger implements Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
+  private final Scheduler scheduler;
   private final Disk disk;
   private final Allocator allocator;
   private final Tables tables;
@@ -52,9 +53,10 @@ final class Ledger implements Poller {
   private boolean open;
   private boolean failing;
 
-  private record Place(Layout layout, Path directory, ManifestFile manifest) {}
+  private record Place(Layout layout, Path directory, ManifestFile manifest, Reserve reserve) {}
 
   Ledger(Scheduler scheduler, Disk disk, Allocator allocator, Tables tables, Writer writer) {
+    this.scheduler = scheduler;
     this.disk = disk;
     this.allocator = allocator;
     this.tables = tables;
@@ -66,7 +68,12 @@ final class Ledger implements Poller {
   /** From now on files can be named, but nothing is saved before {@link #open}. */
   void place(Layout layout, int shard) {
     Path directory = layout.shard(shard);
-    place = new Place(layout, directory, new ManifestFile(disk, allocator, directory));
+    place =
+        new Place(
+            layout,
+            directory,
+            new ManifestFile(disk, allocator, directory),
+            new Reserve(disk, allocator, directory));
   }
 
   void resume(Manifest manifest) {
@@ -140,9 +147,7 @@ final class Ledger implements Poller {
     stale = false;
     count();
     saving =
-        requireNonNull(place)
-            .manifest()
-            .write(snapshot)
+        write(snapshot, !unnamed.isEmpty())
             .handle(
                 (_, failure) -> {
                   if (failure == null) {
@@ -150,8 +155,24 @@ final class Ledger implements Poller {
                     return result.complete(null);
                   }
                   return result.completeExceptionally(failed(failure));
-                });
+                })
+            .thenCompose(
+                _ ->
+                    failing || fileCount == 0
+                        ? completedFuture(null)
+                        : requireNonNull(place).reserve().take());
     return 1;
+  }
+
+  private CompletableFuture<Void> write(Manifest snapshot, boolean freesSpace) {
+    Place here = requireNonNull(place);
+    return here.manifest()
+        .write(snapshot)
+        .exceptionallyCompose(
+            failure ->
+                freesSpace && DiskException.is(failure, DiskException.Kind.FULL)
+                    ? here.reserve().giveUp().thenCompose(_ -> here.manifest().write(snapshot))
+                    : failedFuture(failure));
   }
 
   private void saved(Manifest snapshot, List<SortedFile> unnamed) {
@@ -209,6 +230,7 @@ final class Ledger implements Poller {
   CompletableFuture<Void> close() {
     CompletableFuture<?> last = open && !isIdle() ? save() : saving;
     return last.handle((_, _) -> open = false)
+        .thenComposeAsync(_ -> saving, scheduler)
         .thenRun(
             () -> {
               obsolete.forEach(SortedFile::release);

@@ -101,7 +101,7 @@ public final class Lifecycle {
         .compact(compactable)
         .exceptionallyCompose(
             failure ->
-                compacting.get(table) == compactable
+                compactable.equals(compacting.get(table))
                     ? failedFuture(Faults.explain("The table could not be compacted", failure))
                     : completedFuture(null));
   }

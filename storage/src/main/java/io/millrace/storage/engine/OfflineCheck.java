@@ -1,5 +1,7 @@
 package io.millrace.storage.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.millrace.stages.Allocator;
 import io.millrace.stages.Clock;
 import io.millrace.stages.Limits;
@@ -51,9 +53,8 @@ public final class OfflineCheck {
     try (SystemDisk disk = Disks.open(loop, Disks.Preference.THREADS);
         loop) {
       loop.start();
-      return CompletableFuture.supplyAsync(
-              () -> run(scheduler, disk, new Allocator(), root), scheduler)
-          .thenCompose(started -> started)
+      return completedFuture(new Allocator())
+          .thenComposeAsync(allocator -> run(scheduler, disk, allocator, root), scheduler)
           .applyToEither(result, found -> found)
           .join();
     }

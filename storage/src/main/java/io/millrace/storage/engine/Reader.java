@@ -39,6 +39,7 @@ public final class Reader {
   }
 
   private final Scheduler scheduler;
+  private final Budget budget;
   private final Tables tables;
   private final Sources sources;
   private final CachedReads cached;
@@ -55,9 +56,11 @@ public final class Reader {
       Scheduler scheduler,
       Allocator allocator,
       FileContext files,
+      Budget budget,
       Tables tables,
       CachedReads cached) {
     this.scheduler = scheduler;
+    this.budget = budget;
     this.tables = tables;
     this.cached = cached;
     this.sources = new Sources(allocator, files);
@@ -85,7 +88,7 @@ public final class Reader {
       } else if (read.isScan()) {
         waitingScans.add(read);
       } else if (!cached.serve(table, read)) {
-        if (begun >= MAX_SET_ASIDE) {
+        if (begun >= MAX_SET_ASIDE || isShortOfBuffers()) {
           return i;
         }
         if (!run(begin(read))) {
@@ -94,6 +97,11 @@ public final class Reader {
       }
     }
     return count;
+  }
+
+  /** Reads of huge rows take turns, rather than hold them all in memory. */
+  private boolean isShortOfBuffers() {
+    return begun > 0 && budget.areFilesOverLimit();
   }
 
   private StorageException missing(Read read) {
@@ -111,7 +119,7 @@ public final class Reader {
   }
 
   private int resume() {
-    while (scans < MAX_SCANS && !waitingScans.isEmpty()) {
+    while (!waitingScans.isEmpty() && scans < MAX_SCANS && !isShortOfBuffers()) {
       ready.add(begin(waitingScans.remove()));
     }
     int limit = Math.min(ready.size(), scheduler.limits().maxBatch());

@@ -15,12 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Rebuilds one shard's tables from manifests and logs. Only its shard's thread may call. */
 final class Recovery {
-  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
   private final Engine engine;
   private final Layout layout;
@@ -100,7 +97,7 @@ final class Recovery {
     return Replay.run(engine.disk, engine.allocator, log, replay.start(), salvage, replay)
         .thenApply(
             replayed -> {
-              replayed.faults().forEach(fault -> LOG.error("Salvage passed over: {}", fault));
+              replayed.faults().forEach(Salvager::passedOver);
               batches.addAll(replay.batches().values());
               return replayed;
             });

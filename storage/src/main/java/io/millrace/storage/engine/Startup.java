@@ -51,18 +51,27 @@ public final class Startup {
   }
 
   private CompletableFuture<Layout> findLayout() {
+    Salvager salvager = new Salvager(first);
     return first
         .disk
         .createDirectories(root)
-        .thenCompose(_ -> new ManifestFile(first.disk, first.allocator, root).read())
         .thenCompose(
-            found -> found.isPresent() ? completedFuture(Layout.of(root, found.get())) : create())
+            _ ->
+                salvager.orElse(
+                    readLayout(), () -> salvager.guessLayout(root).thenCompose(this::switchTo)))
         .thenCompose(layout -> deleteOtherGenerations(layout).thenApply(_ -> layout));
+  }
+
+  private CompletableFuture<Layout> readLayout() {
+    return new ManifestFile(first.disk, first.allocator, root)
+        .read()
+        .thenCompose(
+            found -> found.isPresent() ? completedFuture(Layout.of(root, found.get())) : create());
   }
 
   /** A new directory starts as a generation of no shards, and is then divided like any other. */
   private CompletableFuture<Layout> create() {
-    Layout empty = new Layout(root, 0, 0);
+
     return first
         .disk
         .list(root)
@@ -70,8 +79,7 @@ public final class Startup {
             names ->
                 names.stream().anyMatch(Layout::isGeneration)
                     ? failedFuture(Layout.missingManifest(root))
-                    : switchTo(empty))
-        .thenApply(_ -> empty);
+                    : switchTo(new Layout(root, 0, 0)));
   }
 
   private CompletableFuture<Void> recover(Layout old) {
@@ -95,7 +103,7 @@ public final class Startup {
                 same
                     ? completedFuture(null)
                     : first.onShard(
-                        () -> switchTo(layout).thenCompose(_ -> deleteOtherGenerations(layout))))
+                        () -> switchTo(layout).thenCompose(this::deleteOtherGenerations)))
         .thenCompose(_ -> onEach(recoveries, Recovery::open));
   }
 
@@ -140,8 +148,10 @@ public final class Startup {
     return Futures.all(recoveries, each -> each.engine().onShard(() -> step.apply(each)));
   }
 
-  private CompletableFuture<Void> switchTo(Layout layout) {
-    return new ManifestFile(first.disk, first.allocator, root).write(layout.toManifest());
+  private CompletableFuture<Layout> switchTo(Layout layout) {
+    return new ManifestFile(first.disk, first.allocator, root)
+        .write(layout.toManifest())
+        .thenApply(_ -> layout);
   }
 
   private CompletableFuture<Void> deleteOtherGenerations(Layout kept) {

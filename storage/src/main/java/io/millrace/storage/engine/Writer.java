@@ -22,6 +22,7 @@ public final class Writer implements CommitLog.Listener {
   private static final int CAPACITY = 4096;
 
   private final Scheduler scheduler;
+  private final Budget budget;
   private final Tables tables;
   private final Throttle throttle;
   private final CommitLog log;
@@ -46,9 +47,11 @@ public final class Writer implements CommitLog.Listener {
       Disk disk,
       Allocator allocator,
       StoreSettings settings,
+      Budget budget,
       Tables tables,
       Throttle throttle) {
     this.scheduler = scheduler;
+    this.budget = budget;
     this.tables = tables;
     this.throttle = throttle;
     this.log = new CommitLog(scheduler, disk, allocator, Budget.logSettings(settings), this);
@@ -131,6 +134,10 @@ public final class Writer implements CommitLog.Listener {
   }
 
   private int apply(Stage<Write> stage, int count) {
+    // The throttle is too late for writes that were taken: each may start another table's memtable.
+    if (open && budget.areMemtablesFull() && throttle.refusal() == null) {
+      return 0;
+    }
     for (int i = 0; i < count; i++) {
       tables.prefetch(stage.peek(i).address());
     }

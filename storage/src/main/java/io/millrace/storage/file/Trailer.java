@@ -87,7 +87,7 @@ record Trailer(long fileBytes, int salt, FileStats stats, List<Section> sections
     }
     int version = Memory.getInt(footer + FORMAT);
     if (version != VERSION) {
-      throw new UnsupportedFormatException(file.path(), version);
+      throw new UnsupportedFormatException(file.path(), version, VERSION);
     }
     long offset = Memory.getLong(footer);
     int stored = Memory.getInt(footer + ROOT_LENGTH);

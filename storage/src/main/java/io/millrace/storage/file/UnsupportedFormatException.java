@@ -6,9 +6,9 @@ import java.nio.file.Path;
 public final class UnsupportedFormatException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  UnsupportedFormatException(Path file, int version) {
+  public UnsupportedFormatException(Path file, int version, int supported) {
     super(
         "%s has format version %d, and this release reads version %d: use a newer Millrace"
-            .formatted(file, version, Trailer.VERSION));
+            .formatted(file, version, supported));
   }
 }

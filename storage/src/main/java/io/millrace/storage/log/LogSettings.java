@@ -7,10 +7,4 @@ package io.millrace.storage.log;
  * @param spareBytes how much of what was released is kept for recycling. With at least what one
  *     flush releases, a steady load writes each byte of log once.
  */
-public record LogSettings(int segmentBytes, long spareBytes) {
-  private static final int SEGMENT_BYTES = 32 << 20;
-
-  public static LogSettings withSpareBytes(long spareBytes) {
-    return new LogSettings(SEGMENT_BYTES, spareBytes);
-  }
-}
+public record LogSettings(int segmentBytes, long spareBytes) {}

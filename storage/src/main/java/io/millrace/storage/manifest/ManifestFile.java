@@ -30,7 +30,8 @@ public final class ManifestFile {
 
   /**
    * Gives nothing if there is no manifest, and fails with a {@link StorageException} if it is
-   * damaged or of another format. What it gives is durable, even if its writer was killed early.
+   * damaged, or an {@link io.millrace.storage.file.UnsupportedFormatException}. What it gives is
+   * durable, even if its writer was killed early.
    */
   public CompletableFuture<Optional<Manifest>> read() {
     return Futures.withFile(disk, directory.resolve(NAME), Disk.Mode.READ, this::readAll)

@@ -2,6 +2,7 @@ package io.millrace.storage.manifest;
 
 import io.millrace.storage.StorageException;
 import io.millrace.storage.disk.Disk;
+import io.millrace.storage.file.UnsupportedFormatException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -71,9 +72,7 @@ final class ManifestFormat {
       }
       int version = in.readInt();
       if (version != VERSION) {
-        throw new StorageException(
-            "%s has format %d, and this Millrace reads format %d. Use the version that wrote it."
-                .formatted(path, version, VERSION));
+        throw new UnsupportedFormatException(path, version, VERSION);
       }
       return new Manifest(
           in.readInt(), in.readLong(), in.readLong(), in.readLong(), readTables(in));

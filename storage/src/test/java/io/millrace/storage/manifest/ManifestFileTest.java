@@ -115,7 +115,8 @@ class ManifestFileTest {
       CRC32C crc = new CRC32C();
       crc.update(whole, 4, whole.length - 4);
       files.write(FILE, newer.putInt(0, (int) crc.getValue()).array());
-      assertThatThrownBy(() -> shard.await(file::read)).hasMessageContaining("has format 2");
+      assertThatThrownBy(() -> shard.await(file::read))
+          .hasMessageContaining("has format version 2");
       assertThat(files.openFiles()).isZero();
     }
   }

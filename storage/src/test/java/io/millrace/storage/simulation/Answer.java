@@ -79,8 +79,9 @@ final class Answer implements Visitor {
     check(query.wants(number), "a row that was not asked for");
     for (row.wrap(entry); row.nextCell(); ) {
       if (row.isLive(nowSeconds)) {
-        byte[] expected = Change.value(row.cellTimestamp(), number, row.valueLength());
-        check(Arrays.equals(Memory.toArray(row.value(), row.valueLength()), expected), "bad value");
+        check(
+            Change.isValue(row.cellTimestamp(), number, row.value(), row.valueLength()),
+            "bad value");
         cells.get(key).put(new Cell(number, row.column()), row.cellTimestamp());
       }
     }

@@ -6,8 +6,6 @@ import io.millrace.storage.row.Entry;
 import io.millrace.storage.row.EntryWriter;
 import io.millrace.storage.row.Mutation;
 import io.millrace.storage.row.Row;
-import java.util.Arrays;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
@@ -16,6 +14,7 @@ import java.util.stream.IntStream;
  *
  * @param second when it was made
  * @param ttl in seconds, or 0
+ * @param valueLength rounded down to whole words
  */
 record Change(
     Kind kind,
@@ -34,6 +33,8 @@ record Change(
   static final int MAX_ROW = 0xffffff;
   static final int COLUMNS = 2;
   static final int ROW_KEY_BYTES = 5;
+
+  private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
   enum Kind {
     PUT,
@@ -58,15 +59,25 @@ record Change(
     return kind == Kind.PUT && (ttl == 0 || nowSeconds < second + ttl);
   }
 
-  /** Half of the timestamps give values that do not compress. */
-  static byte[] value(long timestamp, int row, int length) {
-    byte[] value = new byte[length];
-    if (timestamp % 2 == 0) {
-      new SplittableRandom(timestamp * 31 + row).nextBytes(value);
-    } else {
-      Arrays.fill(value, (byte) (timestamp + row));
+  /** Eight bytes of a value. Even timestamps give values that do not compress. */
+  private static long word(long timestamp, int row, int offset) {
+    long mixed = ((timestamp * 1009 + row) * 100_003 + (timestamp % 2 == 0 ? offset : 0)) * GOLDEN;
+    return (mixed ^ mixed >>> 29) * GOLDEN;
+  }
+
+  private static void putValue(long timestamp, int row, long address, int length) {
+    for (int at = 0; at < length; at += Long.BYTES) {
+      Memory.putLong(address + at, word(timestamp, row, at));
     }
-    return value;
+  }
+
+  static boolean isValue(long timestamp, int row, long address, int length) {
+    for (int at = 0; at < length; at += Long.BYTES) {
+      if (Memory.getLong(address + at) != word(timestamp, row, at)) {
+        return false;
+      }
+    }
+    return length % Long.BYTES == 0;
   }
 
   /** Writes the key of a row, or of a bound beside it. */
@@ -108,7 +119,8 @@ record Change(
     switch (kind) {
       case PUT -> {
         writer.cell(column, timestamp, ttl, ttl == 0 ? Row.NEVER : second + ttl);
-        Memory.copy(value(timestamp, row, valueLength), 0, writer.value(valueLength), valueLength);
+        int length = valueLength & -Long.BYTES;
+        putValue(timestamp, row, writer.value(length), length);
       }
       case DELETE_CELLS -> {
         writer.tombstone(column, timestamp, second);

@@ -8,7 +8,6 @@ import io.millrace.stages.Memory;
 import io.millrace.stages.NativeBuffer;
 import io.millrace.stages.Scheduler;
 import io.millrace.storage.Sharding;
-import io.millrace.storage.StorageException;
 import io.millrace.storage.Store;
 import io.millrace.storage.StoreSettings;
 import io.millrace.storage.TableSettings;
@@ -93,8 +92,7 @@ final class SimulatedNode {
 
   private CompletableFuture<Void> submit(
       Store store, Consumer<NativeBuffer> encode, Consumer<Write> send) {
-    BufferedWrite write = new BufferedWrite(new NativeBuffer(allocator, 64));
-    encode.accept(write.bytes);
+    BufferedWrite write = new BufferedWrite(allocator, encode);
     when(() -> store.canWrite(write.length()), () -> send.accept(write));
     return write.done;
   }
@@ -175,34 +173,5 @@ final class SimulatedNode {
       files.killProcess();
     }
     allocator.freeAll();
-  }
-
-  private static final class BufferedWrite implements Write {
-    final NativeBuffer bytes;
-    final CompletableFuture<Void> done = new CompletableFuture<>();
-
-    BufferedWrite(NativeBuffer bytes) {
-      this.bytes = bytes;
-    }
-
-    @Override
-    public long address() {
-      return bytes.address();
-    }
-
-    @Override
-    public int length() {
-      return bytes.length();
-    }
-
-    @Override
-    public void written(StorageException failure) {
-      bytes.close();
-      if (failure == null) {
-        done.complete(null);
-      } else {
-        done.completeExceptionally(failure);
-      }
-    }
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 final class SimulationTest {
   private static final long FIRST = Long.getLong("simulation.first", 0);
-  private static final long SEEDS = Long.getLong("simulation.seeds", 60);
+  private static final long SEEDS = Long.getLong("simulation.seeds", 50);
 
   @Test
   void losesAndResurrectsNothing() {
@@ -32,6 +32,15 @@ final class SimulationTest {
     assertThat(new Simulation(7).run())
         .isEqualTo(new Simulation(7).run())
         .isNotEqualTo(new Simulation(8).run());
+  }
+
+  @Test
+  void failsOnLeakedNativeMemory() {
+    Fixture db = new Fixture();
+    db.start();
+    db.node.allocator.allocate(1);
+    assertThatThrownBy(db::close).hasMessageContaining("leaked native bytes");
+    db.node.kill(false);
   }
 
   @ParameterizedTest

@@ -4,17 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.stages.Allocator;
 import io.millrace.stages.Memory;
+import io.millrace.storage.disk.Disk;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 
 /** Knows every allocation, to catch a bad free and to clear up after a simulated crash. */
 final class TrackingAllocator extends Allocator {
   private static final int POISON = 0xA5;
 
   private final Map<Long, Long> plain = new HashMap<>();
-  private final Set<Long> pages = new TreeSet<>();
+
+  /** The end of each mapping, by its start. Any part of one may be freed. */
+  private final TreeMap<Long, Long> mappings = new TreeMap<>();
 
   @Override
   public long allocate(long bytes) {
@@ -33,17 +35,25 @@ final class TrackingAllocator extends Allocator {
   @Override
   public long allocatePages(long bytes) {
     long address = super.allocatePages(bytes);
-    for (long at = 0; at < bytes; at += PAGE) {
-      pages.add(address + at);
-    }
+    mappings.put(address, address + Disk.alignUp(bytes));
     return address;
   }
 
   @Override
   public void freePages(long address, long bytes) {
-    for (long at = 0; at < bytes; at += PAGE) {
-      if (!pages.remove(address + at)) {
+    long end = address + Disk.alignUp(bytes);
+    for (long at = address; at < end; ) {
+      Map.Entry<Long, Long> mapping = mappings.floorEntry(at);
+      if (mapping == null || mapping.getValue() <= at) {
         throw new AssertionError("freed a page that is not allocated");
+      }
+      mappings.remove(mapping.getKey());
+      if (mapping.getKey() < at) {
+        mappings.put(mapping.getKey(), at);
+      }
+      at = mapping.getValue();
+      if (at > end) {
+        mappings.put(end, at);
       }
     }
     super.freePages(address, bytes);
@@ -52,14 +62,8 @@ final class TrackingAllocator extends Allocator {
   /** What the kernel does for a dead process. */
   void freeAll() {
     plain.forEach(super::free);
-    while (!pages.isEmpty()) {
-      long start = pages.iterator().next();
-      long end = start;
-      while (pages.remove(end)) {
-        end += PAGE;
-      }
-      super.freePages(start, end - start);
-    }
+    mappings.forEach((start, end) -> super.freePages(start, end - start));
     plain.clear();
+    mappings.clear();
   }
 }
