@@ -79,6 +79,7 @@ final class Ledger implements Poller {
   void resume(Manifest manifest) {
     nextFileId = manifest.nextFileId();
     logStart = manifest.logStart();
+    stale = manifest.tables().keySet().stream().anyMatch(id -> tables.find(id) == null);
   }
 
   /** The tables are whole and the log is open. */

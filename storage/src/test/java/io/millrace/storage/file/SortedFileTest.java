@@ -110,7 +110,7 @@ class SortedFileTest {
               .filter(token -> run.find(token, 0, 0) != null)
               .count();
       assertThat(passed).isLessThan(1000);
-      assertThat(files.context.indexes.bytes()).isLessThan(2 * all.size());
+      assertThat(files.context.indexes.bytes()).isLessThan(2L * all.size());
       file.release();
     }
   }

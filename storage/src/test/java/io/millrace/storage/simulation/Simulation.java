@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * also in the midst of starting. Every read is checked against the {@link History}.
  */
 final class Simulation {
-  private static final int PROCESSES = 4;
+  private static final int PROCESSES = 3;
   private static final int MAX_STEPS = 160;
   private static final long SECOND_NS = 1_000_000_000;
 

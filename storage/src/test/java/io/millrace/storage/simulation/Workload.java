@@ -13,6 +13,9 @@ import java.util.SplittableRandom;
 final class Workload {
   static final int GRACE_SECONDS = 1000;
 
+  private static final List<Kind> DELETIONS =
+      List.of(Kind.DELETE_CELLS, Kind.DELETE_ROWS, Kind.DELETE_RANGE, Kind.DELETE_PARTITION);
+
   private final SplittableRandom random;
   private final int keys;
   private final int rows;
@@ -34,7 +37,7 @@ final class Workload {
     return choices[random.nextInt(choices.length)];
   }
 
-  private String oneOf(List<String> choices) {
+  private <T> T oneOf(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 
@@ -67,10 +70,7 @@ final class Workload {
   /** Timestamps are out of order by seconds, which is far less than tombstones are kept. */
   Change change(int table, long second) {
     long timestamp = (second - random.nextInt(3)) * 1_000_000 + ++changes;
-    Kind kind =
-        random.nextInt(100) < deletePercent
-            ? Kind.values()[random.nextInt(1, Kind.values().length)]
-            : Kind.PUT;
+    Kind kind = random.nextInt(100) < deletePercent ? oneOf(DELETIONS) : Kind.PUT;
     int first = random.nextInt(rows);
     int last = Math.min(rows - 1, first + random.nextInt(oneOf(1, 1, 4, 150)));
     if ((kind == Kind.PUT || kind == Kind.DELETE_CELLS) && random.nextInt(10) == 0) {
