@@ -9,12 +9,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Runs seeds of the {@link Simulation}. {@code -Dsimulation.seeds=N} runs more of them, and {@code
- * -Dsimulation.first=S -Dsimulation.seeds=1} replays one.
+ * Runs seeds of the {@link Simulation}. {@code -Dmillrace.simulation.seeds=N} runs more of them,
+ * and {@code -Dmillrace.simulation.first=S -Dmillrace.simulation.seeds=1} replays one.
  */
 final class SimulationTest {
-  private static final long FIRST = Long.getLong("simulation.first", 0);
-  private static final long SEEDS = Long.getLong("simulation.seeds", 50);
+  private static final long FIRST = Long.getLong("millrace.simulation.first", 0);
+  private static final long SEEDS = Long.getLong("millrace.simulation.seeds", 50);
 
   @Test
   void losesAndResurrectsNothing() {
