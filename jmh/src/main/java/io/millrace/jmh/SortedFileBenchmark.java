@@ -217,6 +217,7 @@ public class SortedFileBenchmark extends DiskShard
       token += 1 + Math.unsignedMultiplyHigh(random.nextLong(), stride);
       entry = rows.address() + (long) (left & (STOCK - 1)) * rowBytes;
       key = entry + rowBytes - Long.BYTES;
+      soleRow = entry;
       given = false;
       return left-- > 0 ? Step.FOUND : Step.END;
     }

@@ -79,10 +79,9 @@ final class FileWriter {
   }
 
   /** Starts the cursor's partition with its first entry. */
-  void addFirst(Cursor partition, long entry) {
+  void addFirst(Cursor partition, long entry, int length) {
     long token = partition.token();
     int keyLength = partition.keyLength();
-    int length = Entry.length(entry);
     int header = Fragment.headerLength(keyLength, false);
     if (out.length() + header + length > blockLimit) {
       nextBlock(partition, 0, header + length);
@@ -95,12 +94,15 @@ final class FileWriter {
     Memory.copy(entry, at + header, length);
     tokens.putLong(token);
     stats.partition(token);
-    note(entry);
+    if (entry == partition.soleRow()) {
+      stats.row(entry);
+    } else {
+      note(entry);
+    }
   }
 
   /** Adds a further entry of the same partition. */
-  void add(Cursor partition, long entry) {
-    int length = Entry.length(entry);
+  void add(Cursor partition, long entry, int length) {
     if (out.length() + length > blockLimit) {
       continueInNextBlock(partition, entry, length);
     }

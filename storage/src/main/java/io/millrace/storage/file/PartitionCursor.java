@@ -56,6 +56,8 @@ abstract class PartitionCursor extends Cursor {
       copyKey();
     }
     head = Entry.isHead(position) ? position : 0;
+    boolean sole = !spans && head == 0 && position + Entry.length(position) == fragmentEnd;
+    soleRow = sole ? position : 0;
     skipHead();
   }
 

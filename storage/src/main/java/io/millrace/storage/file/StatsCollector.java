@@ -44,8 +44,9 @@ final class StatsCollector {
 
   /** Takes a head or a row. */
   void row(long entry) {
-    if (Row.isPlain(entry)) {
-      timestamp(Row.timestampOf(entry));
+    long plainTimestamp = Row.plainTimestamp(entry);
+    if (plainTimestamp != Row.NO_TIMESTAMP) {
+      timestamp(plainTimestamp);
       entries++;
       permanentEntries++;
     } else {

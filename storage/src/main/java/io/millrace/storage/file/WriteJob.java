@@ -47,8 +47,8 @@ public final class WriteJob {
   private boolean inPartition;
   private boolean partitionStarted;
 
-  /** A head that was found but is not written yet, or 0. */
-  private long head;
+  /** A head or sole row that was found but is not written yet, or 0. */
+  private long first;
 
   private boolean blocked;
   private boolean finishingFile;
@@ -119,14 +119,18 @@ public final class WriteJob {
 
   /** Returns false if the job must wait, or has ended. */
   private boolean copyBatch() {
-    long limit = bytesWritten() + BATCH_BYTES;
-    for (int i = 0; i < BATCH_STEPS && bytesWritten() < limit; i++) {
+    long limit = consumedBytes + BATCH_BYTES;
+    for (int i = 0; i < BATCH_STEPS && consumedBytes < limit; i++) {
       if (!inPartition && !nextPartition()) {
         return false;
       }
-      if (head != 0) {
-        add(head);
-        head = 0;
+      if (first != 0) {
+        add(first);
+        first = 0;
+        if (source.soleRow() != 0) {
+          inPartition = false;
+          continue;
+        }
       }
       Step step = source.nextEntry();
       if (step == Step.FOUND) {
@@ -154,7 +158,7 @@ public final class WriteJob {
     }
     inPartition = true;
     partitionStarted = false;
-    head = source.head();
+    first = source.head() != 0 ? source.head() : source.soleRow();
     long token = source.token();
     // Files of a run never share a token, so that a token alone says which one to read.
     if (writer != null
@@ -167,12 +171,13 @@ public final class WriteJob {
   }
 
   private void add(long entry) {
-    consumedBytes += Entry.length(entry);
+    int length = Entry.length(entry);
+    consumedBytes += length;
     FileWriter current = writer == null ? startFile() : writer;
     if (partitionStarted) {
-      current.add(source, entry);
+      current.add(source, entry, length);
     } else {
-      current.addFirst(source, entry);
+      current.addFirst(source, entry, length);
       partitionStarted = true;
     }
   }

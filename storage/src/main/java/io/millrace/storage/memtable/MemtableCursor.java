@@ -89,9 +89,11 @@ public final class MemtableCursor extends Cursor {
     if (runLength == Partition.WIDE) {
       wide.open(content);
       head = source.shared.rows.read(source.arena, Partition.headAt(content));
+      soleRow = 0;
     } else {
       small.open(token, key, keyLength, content, runLength);
       head = small.head();
+      soleRow = head == 0 && runLength > 0 && Entry.length(content) == runLength ? content : 0;
     }
     return Step.FOUND;
   }

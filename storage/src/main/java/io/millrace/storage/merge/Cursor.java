@@ -15,6 +15,7 @@ public abstract class Cursor {
   protected long key;
   protected int keyLength;
   protected long head;
+  protected long soleRow;
   protected long entry;
   protected long openTimestamp = Row.NO_TIMESTAMP;
   protected long openDeletedAtSeconds;
@@ -58,6 +59,14 @@ public abstract class Cursor {
   /** The partition's head entry, or 0 if it has none. Valid until the next step of any kind. */
   public final long head() {
     return head;
+  }
+
+  /**
+   * The partition's row, if the source knows that it has just that one entry; or else 0. It spares
+   * two calls of {@link #nextEntry} through every layer. Valid as long as {@link #head} is.
+   */
+  public final long soleRow() {
+    return soleRow;
   }
 
   /** The contiguous entry that {@link #nextEntry} found. Valid until the next step of any kind. */

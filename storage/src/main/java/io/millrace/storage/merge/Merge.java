@@ -113,6 +113,7 @@ public final class Merge extends Cursor implements AutoCloseable {
         head = head == 0 ? other.head : rows.merge(head, other.head, Row.NO_TIMESTAMP);
       }
     }
+    soleRow = members == 1 ? first.soleRow : 0;
     partitionDeletion = head == 0 ? Row.NO_TIMESTAMP : headRow.wrap(head).deletionTimestamp();
     for (int i = 0; i < members; i++) {
       sources[i].open.clear();

@@ -50,6 +50,7 @@ public final class Purge extends Cursor implements AutoCloseable {
       key = source.key;
       keyLength = source.keyLength;
       beneathKnown = false;
+      soleRow = source.soleRow == 0 || Row.deletesOrExpires(source.soleRow) ? 0 : source.soleRow;
       head = source.head == 0 ? 0 : purgeRow(source.head);
     }
     return step;

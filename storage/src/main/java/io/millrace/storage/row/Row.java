@@ -72,7 +72,17 @@ public final class Row {
    * timestamp: what one ordinary INSERT or UPDATE leaves.
    */
   public static boolean isPlain(long entry) {
-    return (Memory.getByte(Entry.body(entry)) & ~(MARKER | EXACT_KEY)) == 0;
+    return isPlainBody(Entry.body(entry));
+  }
+
+  /** The timestamp of an entry that {@linkplain #isPlain is plain}; NO_TIMESTAMP for any other. */
+  public static long plainTimestamp(long entry) {
+    long body = Entry.body(entry);
+    return isPlainBody(body) ? Memory.getLong(body + 1) : NO_TIMESTAMP;
+  }
+
+  private static boolean isPlainBody(long body) {
+    return (Memory.getByte(body) & ~(MARKER | EXACT_KEY)) == 0;
   }
 
   /** Whether a head or row entry may hold a deletion, a tombstone or something that expires. */

@@ -198,7 +198,7 @@ class FileFaultTest {
         ListCursor source =
             new ListCursor(files.shard.allocator, TestFiles.narrow(seed, 200, 8000), () -> false)) {
       WriteJob job = new WriteJob(files.context, source, files, SMALL_FILES);
-      for (int turn = 0; turn < seed % 20 * 3; turn++) {
+      while (source.entriesGiven() < seed % 21 * 10) {
         job.step(0);
         files.shard.scheduler.turn();
       }

@@ -45,6 +45,9 @@ public final class Cursors {
       for (Partition partition : expected) {
         assertThat(finish(cursor::nextPartition)).isEqualTo(Step.FOUND);
         assertThat(key()).isEqualTo(partition.key());
+        if (cursor.soleRow() != 0) {
+          assertThat(List.of(Codec.read(cursor.soleRow()))).isEqualTo(partition.items());
+        }
         if (random.nextInt(4) > 0) {
           assertThat(restOfPartition().items()).isEqualTo(partition.items());
         }
