@@ -49,11 +49,9 @@ public class CacheBenchmark extends MemoryShard {
 
   private long readBatch() {
     for (int i = 0; i < BATCH; i++) {
-      partitions.prefetch(OWNER, Mutation.token(mutation(i)));
+      partitions.prefetch(probes, OWNER, Mutation.token(mutation(i)));
     }
-    for (int i = 0; i < BATCH; i++) {
-      partitions.prefetchData(OWNER, Mutation.token(mutation(i)));
-    }
+    probes.load();
     long sum = 0;
     for (int i = 0; i < BATCH; i++) {
       long token = Mutation.token(mutation(i));

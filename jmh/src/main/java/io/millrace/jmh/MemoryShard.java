@@ -4,6 +4,7 @@ import io.millrace.stages.Allocator;
 import io.millrace.stages.Memory;
 import io.millrace.stages.NativeBuffer;
 import io.millrace.storage.memory.ChunkPool;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.memtable.Memtable;
 import io.millrace.storage.memtable.MemtableCursor;
 import io.millrace.storage.memtable.Memtables;
@@ -42,6 +43,7 @@ public abstract class MemoryShard {
   final MemtableCursor cursor = new MemtableCursor();
   final Merge merge = new Merge(allocator);
   final SplittableRandom random = new SplittableRandom(1);
+  final ProbeBatch probes = new ProbeBatch();
   Memtable memtable = memtables.create();
 
   private final NativeBuffer batch = new NativeBuffer(allocator, 16 << 10);
@@ -84,16 +86,11 @@ public abstract class MemoryShard {
     return (mixed ^ (mixed >>> 33)) * 0xc4ceb9fe1a85ec53L;
   }
 
-  final void prefetchSlots() {
+  final void prefetch() {
     for (int i = 0; i < BATCH; i++) {
-      memtable.prefetch(Mutation.token(mutation(i)));
+      memtable.prefetch(probes, Mutation.token(mutation(i)));
     }
-  }
-
-  final void prefetchPartitions() {
-    for (int i = 0; i < BATCH; i++) {
-      memtable.prefetchData(Mutation.token(mutation(i)));
-    }
+    probes.load();
   }
 
   final void applyBatch() {

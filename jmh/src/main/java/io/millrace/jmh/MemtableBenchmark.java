@@ -38,7 +38,7 @@ public class MemtableBenchmark extends MemoryShard {
     for (int i = 0; i < BATCH; i++, nextKey++) {
       address(i, nextKey, token(nextKey));
     }
-    prefetchSlots();
+    prefetch();
     applyBatch();
   }
 
@@ -84,7 +84,6 @@ public class MemtableBenchmark extends MemoryShard {
       long key = random.nextInt(PARTITIONS);
       address(i, key, token(key));
     }
-    prefetchSlots();
-    prefetchPartitions();
+    prefetch();
   }
 }

@@ -38,7 +38,7 @@ public class WideMemtableBenchmark extends MemoryShard {
     for (int i = 0; i < BATCH; i++) {
       addressRow(i, written++);
     }
-    prefetchSlots();
+    prefetch();
     applyBatch();
   }
 

@@ -2,6 +2,7 @@ package io.millrace.storage.cache;
 
 import io.millrace.stages.Memory;
 import io.millrace.storage.memory.ChunkPool;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.memory.TokenMap;
 import org.agrona.BitUtil;
 
@@ -17,10 +18,7 @@ final class ItemLog implements AutoCloseable {
   private final TokenMap index;
   private final ExtentQueue trial;
   private final ExtentQueue proven;
-
-  /** Keeps the compiler from dropping prefetching loads. */
-  @SuppressWarnings("unused")
-  private long touched;
+  private final ProbeBatch victims = new ProbeBatch();
 
   ItemLog(ChunkPool pool) {
     index = new TokenMap(pool);
@@ -37,8 +35,8 @@ final class ItemLog implements AutoCloseable {
     return index.get(hash);
   }
 
-  void prefetchSlot(long hash) {
-    touched += index.touch(hash);
+  void prefetch(ProbeBatch batch, long hash) {
+    index.prefetch(batch, hash);
   }
 
   /** The memory that adding an item of this size would take. */
@@ -93,8 +91,11 @@ final class ItemLog implements AutoCloseable {
         queue.rotate(now);
         return false;
       }
-      prefetchSlot(Item.hash(item));
     }
+    for (long item = first; item < end; item += Item.size(item)) {
+      prefetch(victims, Item.hash(item));
+    }
+    victims.load();
     long extent = queue.removeOldest();
     for (long item = first; item < end; item += Item.size(item)) {
       if (!Item.is(item, Item.INDEXED | Item.USED)) {

@@ -2,7 +2,7 @@ package io.millrace.storage.cache;
 
 import io.millrace.stages.Allocator;
 import io.millrace.stages.Memory;
-import io.millrace.storage.memory.Prefetch;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.merge.RunMerger;
 import io.millrace.storage.row.Mutation;
 
@@ -31,10 +31,6 @@ public final class PartitionCache {
   private long hits;
   private long misses;
 
-  /** Keeps the compiler from dropping prefetching loads. */
-  @SuppressWarnings("unused")
-  private long touched;
-
   PartitionCache(Cache cache, ItemLog log, Allocator allocator) {
     this.cache = cache;
     this.log = log;
@@ -46,17 +42,8 @@ public final class PartitionCache {
     return Memory.getUnsignedShort(run - Short.BYTES);
   }
 
-  /** Starts to load the index's slot. Call it for a whole batch, so that the misses overlap. */
-  public void prefetch(int owner, long token) {
-    log.prefetchSlot(hash(owner, token));
-  }
-
-  /** A second pass over the batch: starts to load the partition itself. */
-  public void prefetchData(int owner, long token) {
-    long item = log.find(hash(owner, token));
-    if (item != 0) {
-      touched += Prefetch.start(item);
-    }
+  public void prefetch(ProbeBatch batch, int owner, long token) {
+    log.prefetch(batch, hash(owner, token));
   }
 
   /** The partition's run, or 0. It stays valid until the next change to either kind of cache. */

@@ -6,6 +6,7 @@ import io.millrace.stages.Scheduler;
 import io.millrace.stages.Stage;
 import io.millrace.storage.Read;
 import io.millrace.storage.cache.PartitionCache;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.merge.Cursor;
 import io.millrace.storage.merge.RunCursor;
 import io.millrace.storage.merge.Step;
@@ -25,6 +26,7 @@ final class CachedReads implements AutoCloseable {
   private final NativeBuffer merged;
   private final RunCursor cursor = new RunCursor();
   private final ReadWalk walk;
+  private final ProbeBatch probes = new ProbeBatch();
 
   CachedReads(
       Scheduler scheduler,
@@ -45,18 +47,12 @@ final class CachedReads implements AutoCloseable {
       Read read = reads.peek(i);
       Table table = tables.find(read.table());
       if (table != null && table.cached) {
-        cache.prefetch(table.cacheOwner, read.token());
+        cache.prefetch(probes, table.cacheOwner, read.token());
       } else if (table != null && table.active != null) {
-        table.active.memtable.prefetch(read.token());
+        table.active.memtable.prefetch(probes, read.token());
       }
     }
-    for (int i = 0; i < count; i++) {
-      Read read = reads.peek(i);
-      Table table = tables.find(read.table());
-      if (table != null && table.cached) {
-        cache.prefetchData(table.cacheOwner, read.token());
-      }
-    }
+    probes.load();
   }
 
   /** Runs a read to its end if its partition is cached. */

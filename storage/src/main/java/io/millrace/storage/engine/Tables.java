@@ -5,6 +5,7 @@ import io.millrace.storage.TableSettings;
 import io.millrace.storage.cache.PartitionCache;
 import io.millrace.storage.file.FileSet;
 import io.millrace.storage.file.SortedFile;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.memtable.Memtables;
 import io.millrace.storage.row.Mutation;
 import java.util.ArrayList;
@@ -61,15 +62,15 @@ final class Tables {
     all = List.of();
   }
 
-  /** Starts the memory loads that {@link #apply} will wait for. */
-  void prefetch(long mutation) {
+  /** Adds the look-ups that {@link #apply} will make. */
+  void prefetch(ProbeBatch probes, long mutation) {
     Table table = find(Mutation.table(mutation));
     if (table != null) {
       if (table.active != null) {
-        table.active.memtable.prefetch(Mutation.token(mutation));
+        table.active.memtable.prefetch(probes, Mutation.token(mutation));
       }
       if (table.cached) {
-        cache.prefetch(table.cacheOwner, Mutation.token(mutation));
+        cache.prefetch(probes, table.cacheOwner, Mutation.token(mutation));
       }
     }
   }

@@ -10,6 +10,7 @@ import io.millrace.storage.StoreSettings;
 import io.millrace.storage.Write;
 import io.millrace.storage.disk.Disk;
 import io.millrace.storage.log.CommitLog;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.row.Mutation;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public final class Writer implements CommitLog.Listener {
   private final Scheduler scheduler;
   private final Budget budget;
   private final Tables tables;
+  private final ProbeBatch probes = new ProbeBatch();
   private final Throttle throttle;
   private final CommitLog log;
   private final Batches batches;
@@ -139,8 +141,9 @@ public final class Writer implements CommitLog.Listener {
       return 0;
     }
     for (int i = 0; i < count; i++) {
-      tables.prefetch(stage.peek(i).address());
+      tables.prefetch(probes, stage.peek(i).address());
     }
+    probes.load();
     for (int i = 0; i < count; i++) {
       Write write = stage.peek(i);
       long mutation = write.address();

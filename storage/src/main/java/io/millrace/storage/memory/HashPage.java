@@ -8,6 +8,7 @@ import java.util.Arrays;
  *
  * <pre>
  * page:  slots | u16 slot numbers in token order, while the page is sorted
+ *        or, while a new page is first filled, a bit for each slot that is taken
  * slot:  i64 token | i64 value, 0 if the slot is empty
  * </pre>
  */
@@ -22,13 +23,17 @@ final class HashPage {
 
   static long create(ChunkPool pool) {
     long page = pool.take();
-    Memory.fill(page, ORDER, 0);
+    Memory.fill(page, ORDER + SLOTS / Byte.SIZE, 0);
     return page;
   }
 
-  /** A page's tokens share their top bits, and a shard's come in stripes, so all bits are mixed. */
   static long home(long page, long token) {
-    return slot(page, (int) Math.unsignedMultiplyHigh(token * 0x9e3779b97f4a7c15L, SLOTS));
+    return slot(page, homeNumber(token));
+  }
+
+  /** A page's tokens share their top bits, and a shard's come in stripes, so all bits are mixed. */
+  private static int homeNumber(long token) {
+    return (int) Math.unsignedMultiplyHigh(token * 0x9e3779b97f4a7c15L, SLOTS);
   }
 
   static long slot(long page, int number) {
@@ -69,17 +74,43 @@ final class HashPage {
     set(hole, 0, 0);
   }
 
-  /** Copies tokens up to the limit to one page and the rest to another; counts the first kind. */
+  /**
+   * Copies tokens up to the limit to one new page and the rest to another; counts the first kind.
+   * Every token passes here about twice, so bits stand in for the unpredictable branches.
+   */
   static int distribute(long page, long limit, long lowPage, long highPage) {
     int low = 0;
-    for (long at = page; at < page + ORDER; at += SLOT_BYTES) {
-      if (value(at) != 0) {
-        long token = token(at);
-        low += token <= limit ? 1 : 0;
-        set(probe(token <= limit ? lowPage : highPage, token), token, value(at));
+    for (int first = 0; first < SLOTS; first += Long.SIZE) {
+      long taken = 0;
+      for (int i = 0; i < Long.SIZE; i++) {
+        taken |= (-value(slot(page, first + i)) >>> (Long.SIZE - 1)) << i;
+      }
+      for (; taken != 0; taken &= taken - 1) {
+        long slot = slot(page, first + Long.numberOfTrailingZeros(taken));
+        long token = token(slot);
+        int isLow = token <= limit ? 1 : 0;
+        low += isLow;
+        set(takeFreeSlot(highPage + isLow * (lowPage - highPage), token), token, value(slot));
       }
     }
     return low;
+  }
+
+  private static long takeFreeSlot(long newPage, long token) {
+    int home = homeNumber(token);
+    int word = home >>> 6;
+    long free = ~Memory.getLong(takenBits(newPage, word)) & (-1L << home);
+    while (free == 0) {
+      word = (word + 1) % (SLOTS / Long.SIZE);
+      free = ~Memory.getLong(takenBits(newPage, word));
+    }
+    long bitsAt = takenBits(newPage, word);
+    Memory.putLong(bitsAt, Memory.getLong(bitsAt) | Long.lowestOneBit(free));
+    return slot(newPage, word * Long.SIZE + Long.numberOfTrailingZeros(free));
+  }
+
+  private static long takenBits(long page, int word) {
+    return page + ORDER + (long) word * Long.BYTES;
   }
 
   /** A token near the median, neither least nor greatest. Hash order makes the sample random. */

@@ -12,7 +12,6 @@ import java.util.Arrays;
  */
 public final class TokenMap implements AutoCloseable {
   private static final int SAMPLE = 15;
-  private static final int CACHE_LINE = 64;
 
   /** Set in a page's count while its order is valid. */
   private static final int SORTED = 1 << 30;
@@ -36,13 +35,10 @@ public final class TokenMap implements AutoCloseable {
     return size == 0 ? 0 : HashPage.value(HashPage.probe(pages[directory.find(token)], token));
   }
 
-  /** Loads what a probe will need. The caller must keep the result, or the loads are dropped. */
-  public long touch(long token) {
-    if (size == 0) {
-      return 0;
+  public void prefetch(ProbeBatch batch, long token) {
+    if (size != 0) {
+      batch.add(pages[directory.find(token)], token);
     }
-    long home = HashPage.home(pages[directory.find(token)], token);
-    return Memory.getLong(home) + Memory.getLong(home + CACHE_LINE - HashPage.SLOT_BYTES);
   }
 
   /**
@@ -99,9 +95,13 @@ public final class TokenMap implements AutoCloseable {
   }
 
   private void join(int page) {
-    int moved = HashPage.distribute(pages[page + 1], Long.MAX_VALUE, pages[page], pages[page]);
-    counts[page] = count(page) + moved;
-    pool.release(pages[page + 1]);
+    long joined = HashPage.create(pool);
+    for (int i = page; i <= page + 1; i++) {
+      HashPage.distribute(pages[i], Long.MAX_VALUE, joined, joined);
+      pool.release(pages[i]);
+    }
+    pages[page] = joined;
+    counts[page] = count(page) + count(page + 1);
     directory.join(page);
     int later = pageCount() - page - 1;
     System.arraycopy(pages, page + 2, pages, page + 1, later);

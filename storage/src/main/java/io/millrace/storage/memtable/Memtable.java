@@ -1,7 +1,7 @@
 package io.millrace.storage.memtable;
 
 import io.millrace.stages.Memory;
-import io.millrace.storage.memory.Prefetch;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.memory.TokenMap;
 import io.millrace.storage.row.Bound;
 import io.millrace.storage.row.Entry;
@@ -27,27 +27,14 @@ public final class Memtable implements AutoCloseable {
   private long minTimestamp = Long.MAX_VALUE;
   private long maxTimestamp = Row.NO_TIMESTAMP;
 
-  /** Keeps the compiler from dropping prefetching loads. */
-  @SuppressWarnings("unused")
-  private long touched;
-
   Memtable(Memtables shared) {
     this.shared = shared;
     index = new TokenMap(shared.pool);
     arena = new Arena(shared.pool);
   }
 
-  /** Starts to load the index's slot. Call it for a whole batch, so that the misses overlap. */
-  public void prefetch(long token) {
-    touched += index.touch(token);
-  }
-
-  /** A second pass over the batch: starts to load the partition itself, if there is one. */
-  public void prefetchData(long token) {
-    long partition = index.get(token);
-    if (partition != 0) {
-      touched += Prefetch.start(partition);
-    }
+  public void prefetch(ProbeBatch batch, long token) {
+    index.prefetch(batch, token);
   }
 
   /** Merges in a {@link Mutation}, whatever table it names. This spoils every open cursor. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.stages.Memory;
 import io.millrace.stages.NativeBuffer;
 import io.millrace.storage.memory.ChunkPool;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.model.Codec;
 import io.millrace.storage.model.Model;
 import io.millrace.storage.model.MutationGenerator;
@@ -25,6 +26,7 @@ class CacheTest extends NativeTest {
   private final Cache cache = closeLater(new Cache(pool, LIMIT));
   private final PartitionCache partitions = cache.partitions();
   private final BlockCache blocks = cache.blocks();
+  private final ProbeBatch probes = new ProbeBatch();
   private final NativeBuffer key = closeLater(new NativeBuffer(allocator, 64));
   private final NativeBuffer bytes = closeLater(new NativeBuffer(allocator, 256));
 
@@ -61,8 +63,8 @@ class CacheTest extends NativeTest {
   private void readThrough(int owner, Partition expected) {
     long token = expected.key().token();
     Codec.load(key, expected.key().hex());
-    partitions.prefetch(owner, token);
-    partitions.prefetchData(owner, token);
+    partitions.prefetch(probes, owner, token);
+    probes.load();
     long run = partitions.find(owner, token, key.address(), key.length());
     if (run != 0) {
       assertThat(Codec.readRun(run, PartitionCache.length(run))).isEqualTo(expected.items());

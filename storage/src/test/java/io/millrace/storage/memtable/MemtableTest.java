@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.stages.Memory;
 import io.millrace.stages.NativeBuffer;
 import io.millrace.storage.memory.ChunkPool;
+import io.millrace.storage.memory.ProbeBatch;
 import io.millrace.storage.merge.Merge;
 import io.millrace.storage.merge.Step;
 import io.millrace.storage.model.Cell;
@@ -39,6 +40,7 @@ class MemtableTest extends NativeTest {
   private final Merge merge = closeLater(new Merge(allocator));
   private final NativeBuffer buffer = closeLater(new NativeBuffer(allocator, 64));
   private final MemtableCursor cursor = new MemtableCursor();
+  private final ProbeBatch probes = new ProbeBatch();
   private Memtable memtable = closeLater(memtables.create());
 
   @Test
@@ -163,7 +165,7 @@ class MemtableTest extends NativeTest {
 
   @Test
   void takesNothingUntilWrittenAndThenTwoChunks() {
-    memtable.prefetch(1);
+    memtable.prefetch(probes, 1);
     assertThat(scan(KEY, Long.MAX_VALUE).drain()).isEmpty();
     assertThat(pool.usedBytes()).isZero();
     apply(Partition.of(KEY, row(1, 1)));
@@ -182,8 +184,8 @@ class MemtableTest extends NativeTest {
   private void apply(Partition mutation) {
     buffer.clear();
     Codec.writeMutation(buffer, 1, mutation);
-    memtable.prefetch(mutation.key().token());
-    memtable.prefetchData(mutation.key().token());
+    memtable.prefetch(probes, mutation.key().token());
+    probes.load();
     memtable.apply(buffer.address(), buffer.length());
     Memory.fill(buffer.address(), buffer.length(), 0);
   }
