@@ -19,7 +19,7 @@ import java.util.function.Function;
  * A file of statements, one a line, each followed by its result on lines that start with "> ". An
  * error is given by its kind, since the wording is each server's own.
  */
-final class CqlFile {
+public final class CqlFile {
   private CqlFile() {}
 
   /** Gives the file's text again, with the results that the player gets for its statements. */
@@ -39,27 +39,37 @@ final class CqlFile {
 
   /** Runs a statement through all its pages. A page size of 0 is the session's. */
   static List<String> run(CqlSession session, String statement, boolean prepared, int pageSize) {
-    List<String> lines = new ArrayList<>();
     try {
       ResultSet rows =
           prepared
               ? session.execute(session.prepare(statement).bind().setPageSize(pageSize))
               : session.execute(SimpleStatement.newInstance(statement).setPageSize(pageSize));
-      StringJoiner header = new StringJoiner(" | ");
-      for (ColumnDefinition column : rows.getColumnDefinitions()) {
-        header.add(
-            column.getName().asInternal()
-                + " "
-                + column.getType().asCql(true, true).replaceAll("\\w+\\.", ""));
-      }
-      if (header.length() > 0) {
-        lines.add(header.toString());
-      }
-      rows.forEach(row -> lines.add(format(row)));
-      return lines;
+      return lines(rows);
     } catch (DriverException e) {
       return List.of("error " + e.getClass().getSimpleName());
     }
+  }
+
+  /** The columns of a result, if it has any, then its rows. */
+  public static List<String> lines(ResultSet rows) {
+    List<String> lines = new ArrayList<>();
+    if (rows.getColumnDefinitions().size() > 0) {
+      lines.add(header(rows.getColumnDefinitions()));
+    }
+    rows.forEach(row -> lines.add(format(row)));
+    return lines;
+  }
+
+  /** Names and types, without the keyspace. */
+  public static String header(Iterable<ColumnDefinition> columns) {
+    StringJoiner header = new StringJoiner(" | ");
+    for (ColumnDefinition column : columns) {
+      header.add(
+          column.getName().asInternal()
+              + " "
+              + column.getType().asCql(true, true).replaceAll("\\w+\\.", ""));
+    }
+    return header.toString();
   }
 
   private static String format(Row row) {

@@ -1,0 +1,69 @@
+package io.millrace.node.differ;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Plays seeded scripts on two servers and compares every result; see docs/testing.md. */
+class DifferentialTest {
+  private static final long FIRST_SEED = Long.getLong("differ.seed", 1);
+  private static final int SCRIPTS = Integer.getInteger("differ.scripts", 4);
+  private static final int STATEMENTS = Integer.getInteger("differ.statements", 400);
+  private static final int SHRINK_ATTEMPTS = Integer.getInteger("differ.shrink", 100);
+  private static final Path REPORTS = Path.of("target", "differences");
+
+  @TempDir Path directory;
+
+  @Test
+  void pagesFilesShardsAndRestartsChangeNoResult() throws IOException {
+    try (Server plain = Millrace.plain(directory.resolve("plain"))) {
+      compareWith(plain);
+    }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "differ.cassandra", matches = "\\d+")
+  void answersAsCassandraDoes() throws IOException {
+    compareWith(new Cassandra(Integer.getInteger("differ.cassandra")));
+  }
+
+  private void compareWith(Server reference) throws IOException {
+    List<Path> reports = new ArrayList<>();
+    try (Server tested = Millrace.restless(directory.resolve("restless"))) {
+      for (long seed = FIRST_SEED; seed < FIRST_SEED + SCRIPTS; seed++) {
+        List<Step> script = Script.of(seed, STATEMENTS);
+        Comparison outcome = Comparison.of(script, reference, tested);
+        System.out.printf(
+            "Seed %d: %d statements, %d refused, %d differences, exempt %s%n",
+            seed,
+            outcome.statements(),
+            outcome.refused(),
+            outcome.differences().size(),
+            outcome.exempt());
+        if (!outcome.differences().isEmpty()) {
+          reports.add(report(seed, script, outcome.differences(), reference, tested));
+        }
+        assertThat(outcome.refused()).as("refusals").isLessThan(script.size() * 3 / 4);
+      }
+    }
+    assertThat(reports).as("files that show differences").isEmpty();
+  }
+
+  /** Shrinks the first difference, and lists them all in a second file. */
+  private static Path report(
+      long seed, List<Step> script, List<Difference> all, Server reference, Server tested)
+      throws IOException {
+    Files.createDirectories(REPORTS);
+    Files.write(REPORTS.resolve(seed + ".txt"), all.stream().map(Difference::toString).toList());
+    return Files.writeString(
+        REPORTS.resolve(seed + ".cql"),
+        Shrinker.shrink(reference, tested, script, all.getFirst(), SHRINK_ATTEMPTS));
+  }
+}

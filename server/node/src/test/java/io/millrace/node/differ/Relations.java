@@ -1,0 +1,108 @@
+package io.millrace.node.differ;
+
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.node.differ.Shape.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds one WHERE clause. */
+final class Relations {
+  private final Dice dice;
+  private final Shape shape;
+  private final Terms terms;
+  private final List<String> relations = new ArrayList<>();
+
+  Relations(Dice dice, Shape shape, Terms terms) {
+    this.dice = dice;
+    this.shape = shape;
+    this.terms = terms;
+  }
+
+  /** Gives each column an EQ or an IN. */
+  void choose(List<Column> columns, int inPercent) {
+    for (Column column : columns) {
+      relations.add(
+          dice.chance(inPercent)
+              ? column.name() + " IN " + terms.alternatives(() -> column.value(dice))
+              : column.name() + " = " + terms.of(column));
+    }
+  }
+
+  /** Chooses the first few clustering columns, and may slice those that follow. */
+  void clustering(int inPercent) {
+    List<Column> columns = shape.clustering;
+    int chosen = dice.between(0, columns.size());
+    int alone = dice.chance(25) ? dice.between(0, chosen) : chosen;
+    choose(columns.subList(0, alone), inPercent);
+    if (alone < chosen) {
+      chooseTogether(columns.subList(alone, chosen));
+    }
+    if (chosen < columns.size() && dice.chance(75)) {
+      boolean tuples = dice.chance(45);
+      for (String side : dice.some(List.of(">", "<"), 1, 2)) {
+        String operator = side + dice.pick(" ", "= ");
+        List<Column> sliced = columns.subList(chosen, dice.between(chosen + 1, columns.size()));
+        relations.add(
+            tuples && dice.chance(90)
+                ? "(" + Shape.names(sliced) + ") " + operator + tuple(sliced)
+                : sliced.getFirst().name() + " " + operator + terms.of(sliced.getFirst()));
+      }
+    }
+  }
+
+  private void chooseTogether(List<Column> columns) {
+    String right =
+        dice.chance(40)
+            ? "= " + tuple(columns)
+            : "IN (" + String.join(", ", dice.repeat(1, 4, () -> tuple(columns))) + ")";
+    relations.add("(" + Shape.names(columns) + ") " + right);
+  }
+
+  private String tuple(List<Column> columns) {
+    if (dice.chance(50)) {
+      return columns.stream().map(terms::of).collect(joining(", ", "(", ")"));
+    }
+    String whole =
+        columns.stream().map(each -> each.value(dice).cql()).collect(joining(", ", "(", ")"));
+    return terms.of(new Value(whole, whole));
+  }
+
+  void token() {
+    for (String side : dice.chance(15) ? List.of("") : dice.some(List.of(">", "<"), 1, 2)) {
+      String bound =
+          dice.chance(60)
+              ? shape.partition.stream().map(terms::of).collect(joining(", ", "token(", ")"))
+              : terms.of(Value.of(dice.pick(List.of(0L, 1L << 62, Long.MIN_VALUE, Long.MAX_VALUE))));
+      String operator = side.isEmpty() ? "=" : side + dice.pick("", "=");
+      relations.add("token(%s) %s %s".formatted(Shape.names(shape.partition), operator, bound));
+    }
+  }
+
+  /** Restricts a column in a way that may need filtering, or may not be allowed at all. */
+  void filter(Column column) {
+    Type type = column.type();
+    String name = column.name();
+    if (type.isCollection() && dice.chance(type.frozen() ? 50 : 97)) {
+      String element = terms.of(type.parts().getLast().value(dice));
+      String key = terms.of(type.parts().getFirst().value(dice));
+      relations.add(
+          switch (type.is("map") ? dice.between(0, 2) : 0) {
+            case 0 -> name + " CONTAINS " + element;
+            case 1 -> name + " CONTAINS KEY " + key;
+            default -> name + "[" + key + "] = " + element;
+          });
+    } else if (dice.chance(45)) {
+      choose(List.of(column), 40);
+    } else {
+      relations.add(name + dice.pick(" < ", " <= ", " > ", " >= ") + terms.of(column));
+    }
+  }
+
+  /** The clause, with its relations in any order; now and then one is left out. */
+  String clause() {
+    int count = relations.size() - (relations.size() > 1 && dice.chance(2) ? 1 : 0);
+    List<String> order = dice.chance(20) ? dice.some(relations, count, count) : relations;
+    return order.isEmpty() ? "" : " WHERE " + String.join(" AND ", order);
+  }
+}

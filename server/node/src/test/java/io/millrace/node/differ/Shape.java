@@ -1,0 +1,128 @@
+package io.millrace.node.differ;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The table of a script, {@code t}, and its user type, as they stand after each ALTER. */
+final class Shape {
+  /** Who gives writes their timestamps. Mixing the two would make results depend on the clock. */
+  enum Mode {
+    /** The script does, with ties and out of order. */
+    TIMESTAMPS,
+    /** The server does, so that conditional writes mix with the others. */
+    CONDITIONS,
+    COUNTERS
+  }
+
+  /** A key column has a few values that most statements use, also if its type has many. */
+  record Column(String name, Type type, boolean isStatic, boolean descending, List<Value> usual) {
+    Value value(Dice dice) {
+      return usual.isEmpty() || dice.chance(3) ? type.value(dice) : dice.pick(usual);
+    }
+  }
+
+  final Mode mode;
+  final List<Column> partition = new ArrayList<>();
+  final List<Column> clustering = new ArrayList<>();
+  final List<Column> cells = new ArrayList<>();
+  private final List<Column> dropped = new ArrayList<>();
+  private final Dice dice;
+  private final Type user;
+  private int names;
+
+  Shape(Dice dice) {
+    this.dice = dice;
+    mode = dice.chance(8) ? Mode.COUNTERS : dice.chance(40) ? Mode.CONDITIONS : Mode.TIMESTAMPS;
+    user = Type.user(dice);
+    partition.addAll(dice.repeat(1, dice.chance(35) ? 2 : 1, () -> key("p", false)));
+    clustering.addAll(dice.repeat(dice.chance(25) ? 0 : 1, 3, () -> key("c", dice.chance(40))));
+    cells.add(cell(false));
+    int statics = clustering.isEmpty() || dice.chance(25) ? 0 : 35;
+    cells.addAll(dice.repeat(2, 7, () -> cell(dice.chance(statics))));
+  }
+
+  private Column key(String prefix, boolean descending) {
+    Type type = Type.anyFrozen(dice, user, 2);
+    List<Value> usual = dice.repeat(4, 5, () -> type.value(dice));
+    return new Column(prefix + names++, type, false, descending, usual);
+  }
+
+  private Column cell(boolean isStatic) {
+    Type type;
+    if (mode == Mode.COUNTERS) {
+      type = Type.COUNTER;
+    } else if (dice.chance(6)) {
+      type = dice.chance(50) ? Type.DURATION : Type.vector();
+    } else {
+      type = dice.chance(45) ? Type.anyMultiCell(dice, user, 1) : Type.anyFrozen(dice, user, 2);
+    }
+    return new Column((isStatic ? "s" : "v") + names++, type, isStatic, false, List.of());
+  }
+
+  List<Column> key() {
+    return Stream.concat(partition.stream(), clustering.stream()).toList();
+  }
+
+  List<Column> all() {
+    return Stream.concat(key().stream(), cells.stream()).toList();
+  }
+
+  List<Column> statics() {
+    return cells.stream().filter(Column::isStatic).toList();
+  }
+
+  static String names(List<Column> columns) {
+    return columns.stream().map(Column::name).collect(joining(", "));
+  }
+
+  List<String> create() {
+    String fields =
+        IntStream.range(0, user.parts().size())
+            .mapToObj(i -> "f" + i + " " + user.parts().get(i).cql())
+            .collect(joining(", "));
+    List<String> options = new ArrayList<>();
+    if (!clustering.isEmpty()) {
+      options.add(
+          clustering.stream()
+              .map(each -> each.name() + (each.descending() ? " DESC" : " ASC"))
+              .collect(joining(", ", "CLUSTERING ORDER BY (", ")")));
+    }
+    options.add("default_time_to_live = " + (mode != Mode.COUNTERS && dice.chance(15) ? 25 : 0));
+    return List.of(
+        "CREATE TYPE %s (%s)".formatted(Type.USER, fields),
+        "CREATE TABLE t (%s, PRIMARY KEY ((%s)%s)) WITH %s"
+            .formatted(
+                all().stream().map(Shape::definition).collect(joining(", ")),
+                names(partition),
+                clustering.isEmpty() ? "" : ", " + names(clustering),
+                String.join(" AND ", options)));
+  }
+
+  private static String definition(Column column) {
+    return column.name() + " " + column.type().cql() + (column.isStatic() ? " STATIC" : "");
+  }
+
+  String alter() {
+    if (dice.chance(25)) {
+      user.parts().add(Type.anyNative(dice));
+      return "ALTER TYPE %s ADD f%d %s"
+          .formatted(Type.USER, user.parts().size() - 1, user.parts().getLast().cql());
+    }
+    if (cells.size() > 2 && dice.chance(50)) {
+      dropped.add(cells.remove(dice.between(1, cells.size() - 1)));
+      return "ALTER TABLE t DROP " + dropped.getLast().name();
+    }
+    // A drop hides all that is older than the wall clock, as the script's own timestamps are.
+    boolean again = mode == Mode.CONDITIONS && !dropped.isEmpty();
+    cells.add(again ? dropped.removeLast() : cell(!clustering.isEmpty() && dice.chance(30)));
+    return "ALTER TABLE t ADD " + definition(cells.getLast());
+  }
+
+  int userFields() {
+    return user.parts().size();
+  }
+}
