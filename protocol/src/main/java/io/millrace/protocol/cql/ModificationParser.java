@@ -2,8 +2,10 @@ package io.millrace.protocol.cql;
 
 import io.millrace.protocol.CqlException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Parses INSERT, UPDATE, DELETE and BATCH. */
 final class ModificationParser {
@@ -101,10 +103,13 @@ final class ModificationParser {
 
   private void checkCompatible(List<Assignment> assignments, int position) {
     Map<String, Assignment> byColumn = new HashMap<>();
+    Set<List<String>> fields = new HashSet<>();
     for (Assignment assignment : assignments) {
       Assignment earlier = byColumn.put(assignment.column(), assignment);
       if (earlier instanceof Assignment.SetValue
-          || (earlier != null && assignment instanceof Assignment.SetValue)) {
+          || (earlier != null && assignment instanceof Assignment.SetValue)
+          || (assignment instanceof Assignment.SetField set
+              && !fields.add(List.of(set.column(), set.field())))) {
         throw in.errorAt(
             position, "Multiple incompatible setting of column " + assignment.column());
       }

@@ -10,7 +10,7 @@ enum Exemption {
   INTERNAL_ERROR {
     @Override
     boolean coversRefusal(Step.Cql step, String error) {
-      return error.startsWith("error ServerError");
+      return error.startsWith("error ServerError") || error.startsWith("error ReadFailure");
     }
   };
 

@@ -46,7 +46,7 @@ final class Relations {
         relations.add(
             tuples && dice.chance(90)
                 ? "(" + Shape.names(sliced) + ") " + operator + tuple(sliced)
-                : sliced.getFirst().name() + " " + operator + terms.of(sliced.getFirst()));
+                : sliced.getFirst().name() + " " + operator + terms.bound(sliced.getFirst()));
       }
     }
   }
@@ -73,7 +73,8 @@ final class Relations {
       String bound =
           dice.chance(60)
               ? shape.partition.stream().map(terms::of).collect(joining(", ", "token(", ")"))
-              : terms.of(Value.of(dice.pick(List.of(0L, 1L << 62, Long.MIN_VALUE, Long.MAX_VALUE))));
+              : terms.of(
+                  Value.of(dice.pick(List.of(0L, 1L << 62, Long.MIN_VALUE, Long.MAX_VALUE))));
       String operator = side.isEmpty() ? "=" : side + dice.pick("", "=");
       relations.add("token(%s) %s %s".formatted(Shape.names(shape.partition), operator, bound));
     }
@@ -95,7 +96,7 @@ final class Relations {
     } else if (dice.chance(45)) {
       choose(List.of(column), 40);
     } else {
-      relations.add(name + dice.pick(" < ", " <= ", " > ", " >= ") + terms.of(column));
+      relations.add(name + dice.pick(" < ", " <= ", " > ", " >= ") + terms.bound(column));
     }
   }
 

@@ -47,7 +47,12 @@ final class Shape {
 
   private Column key(String prefix, boolean descending) {
     Type type = Type.anyFrozen(dice, user, 2);
-    List<Value> usual = dice.repeat(4, 5, () -> type.value(dice));
+    List<Value> usual =
+        Stream.generate(() -> type.value(dice))
+            // A partition key may not be empty.
+            .filter(value -> prefix.equals("c") || !List.of("''", "0x").contains(value.cql()))
+            .limit(5)
+            .toList();
     return new Column(prefix + names++, type, false, descending, usual);
   }
 

@@ -29,6 +29,11 @@ final class Terms {
     return mayBeEmpty(column.type(), 0.7) ? marker(Step.Cql.EMPTY) : of(column.value(dice));
   }
 
+  /** Never null, which Cassandra fails to refuse in the bound of a slice. */
+  String bound(Column column) {
+    return term(column.value(dice), 0);
+  }
+
   String of(int least, int most) {
     return of(Value.of(dice.between(least, most)));
   }
@@ -48,7 +53,9 @@ final class Terms {
   }
 
   private boolean mayBeEmpty(Type type, double percent) {
-    return prepared && type.is("int", "bigint", "boolean", "uuid", "double") && dice.chance(percent);
+    return prepared
+        && type.is("int", "bigint", "boolean", "uuid", "double")
+        && dice.chance(percent);
   }
 
   private String term(Value value, double missingPercent) {

@@ -134,9 +134,13 @@ record Type(String name, boolean frozen, List<Type> parts, List<Value> pool) {
 
   private List<Value> entries(Dice dice) {
     List<Value> entries = new ArrayList<>();
-    for (Value key : dice.repeat(0, 3, () -> parts.getFirst().value(dice))) {
+    // Which value Cassandra keeps for a repeated key is chance, and nested keys repeat unseen.
+    Type keys = parts.getFirst();
+    Value shared = parts.getLast().value(dice);
+    for (Value key : dice.repeat(0, 3, () -> keys.value(dice)).stream().distinct().toList()) {
+      Value value = keys.parts.isEmpty() ? parts.getLast().value(dice) : shared;
       String name = key.json().startsWith("\"") ? key.json() : Value.jsonString(key.json());
-      entries.add(pair(new Value(key.cql(), name), parts.getLast().value(dice)));
+      entries.add(pair(new Value(key.cql(), name), value));
     }
     return entries;
   }

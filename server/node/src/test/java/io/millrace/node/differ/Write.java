@@ -200,9 +200,7 @@ final class Write {
             ? part(column)
             : new Part(column.name(), type);
     if (dice.chance(15)) {
-      return subject.text
-          + " IN "
-          + terms.alternatives(() -> subject.type.value(dice));
+      return subject.text + " IN " + terms.alternatives(() -> subject.type.value(dice));
     }
     String operator = dice.pick(" = ", " = ", " != ", " != ", " < ", " <= ", " > ", " >= ");
     boolean isNull = operator.equals(" = ") && dice.chance(40);
@@ -212,16 +210,11 @@ final class Write {
   private String using(boolean mayExpire) {
     List<String> parts = new ArrayList<>();
     if (mayExpire && dice.chance(shape.mode == Mode.COUNTERS ? 1 : 25)) {
-      parts.add("TTL " + number(0, 12));
+      parts.add("TTL " + terms.of(0, 12));
     }
     if (mayGiveTimestamp && dice.chance(50)) {
-      parts.add("TIMESTAMP " + number(clock - 12, clock + 4));
+      parts.add("TIMESTAMP " + terms.of(clock - 12, clock + 4));
     }
     return parts.isEmpty() ? "" : " USING " + String.join(" AND ", parts);
-  }
-
-  private String number(int least, int most) {
-    String term = terms.of(least, most);
-    return term.equals("null") ? Integer.toString(least) : term;
   }
 }

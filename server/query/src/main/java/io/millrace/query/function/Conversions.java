@@ -109,7 +109,9 @@ final class Conversions {
             }
             PartitionKeys.append(table, in.bytes(), in.offset(i), in.length(i), out);
           }
-          long token = Murmur3.token(out.array(), start, out.length() - start);
+          int length = out.length() - start;
+          // No partition has the empty key: it stands for the start of the ring.
+          long token = length == 0 ? Long.MIN_VALUE : Murmur3.token(out.array(), start, length);
           out.truncate(start);
           out.writeLong(token);
         });

@@ -48,6 +48,10 @@ public final class SelectPlanner {
     if (select.distinct()) {
       checkDistinct(restrictsRows);
     }
+    if (where.restricts(Column.Kind.CLUSTERING) && selectsOnlyStatics()) {
+      throw CqlException.invalid(
+          "Cannot restrict clustering columns when selecting only static columns");
+    }
     // Virtual tables are small, and Cassandra lets them be filtered unasked.
     where.checkForQuery(select.allowFiltering() || SystemTables.isVirtual(table.keyspace()));
     List<Expression> groupKey = select.groupBy().isEmpty() ? null : groupKey();
@@ -76,6 +80,12 @@ public final class SelectPlanner {
         Parameter.plan(expressions, select.using().timeout(), NativeType.DURATION, "timeout"));
   }
 
+  private boolean selectsOnlyStatics() {
+    List<Column> read = selection.columns();
+    return read.stream().anyMatch(Column::isStatic)
+        && read.stream().allMatch(column -> column.isStatic() || column.isPartitionKey());
+  }
+
   private void checkDistinct(boolean restrictsRows) {
     if (select.perPartitionLimit() != null) {
       throw CqlException.invalid("PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries");
@@ -85,7 +95,11 @@ public final class SelectPlanner {
           "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or"
               + " static columns.");
     }
-    for (Column column : selection.columns()) {
+    List<Column> read = new ArrayList<>(selection.columns());
+    if (where.partition().hasIn()) {
+      select.orderBy().forEach(each -> read.add(expressions.column(each.column())));
+    }
+    for (Column column : read) {
       if (!column.isPartitionKey() && !column.isStatic()) {
         throw CqlException.invalid(
             "SELECT DISTINCT queries must only request partition key columns and/or static"

@@ -125,18 +125,41 @@ final class Relations {
       }
     }
     Term value = relation.value();
-    for (Term each : value instanceof Term.ListLiteral list ? list.elements() : List.of(value)) {
-      if (each instanceof Term.TupleLiteral(var fields) && fields.size() != columns.size()) {
-        throw invalid(
-            "Expected %d elements in value tuple, but got %d: %s",
-            columns.size(), fields.size(), each);
-      }
-    }
+    List<Term> terms = value instanceof Term.ListLiteral list ? list.elements() : List.of(value);
     Expression subject =
         Expressions.tuple(columns.stream().<Expression>map(ColumnValue::new).toList());
     String name = "(" + String.join(",", relation.columns()) + ")";
-    Operand operand = Operand.plan(expressions, relation.operator(), value, subject.type(), name);
-    return new Restriction(columns, true, subject, relation.operator(), operand);
+    Operator operator = relation.operator();
+    if (operator == Operator.IN && !(value instanceof Term.ListLiteral)) {
+      return new Restriction(
+          columns,
+          true,
+          subject,
+          operator,
+          Operand.plan(expressions, operator, value, subject.type(), name));
+    }
+    List<Expression> tuples = new ArrayList<>();
+    for (Term each : terms) {
+      tuples.add(
+          each instanceof Term.TupleLiteral(var fields)
+              ? tuple(columns, fields)
+              : expressions.plan(each, subject.type(), name));
+    }
+    return new Restriction(columns, true, subject, operator, new Operand(tuples, false));
+  }
+
+  /** Each field stands for its column, and a marker there has the column's name. */
+  private Expression tuple(List<Column> columns, List<Term> fields) {
+    if (fields.size() != columns.size()) {
+      throw invalid(
+          "Expected %d elements in value tuple, but got %d: %s",
+          columns.size(), fields.size(), new Term.TupleLiteral(fields));
+    }
+    List<Expression> values = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      values.add(expressions.plan(fields.get(i), columns.get(i).type(), columns.get(i).name()));
+    }
+    return Expressions.tuple(values);
   }
 
   private Restriction plan(Relation.Token relation) {
