@@ -103,11 +103,7 @@ final class LoadOptions {
   static final class Count implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      try {
-        return Quantity.parse(text, 1, Quantity.MAX);
-      } catch (StressException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return StressException.converting(() -> Quantity.parse(text, 1, Quantity.MAX));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.millrace.cli.stress;
 
 import io.millrace.protocol.Consistency;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /** The options that shape each request, and the check of its reply. */
@@ -10,11 +11,16 @@ final class RequestOptions {
       description = "Sends statements as text, with their values in it.")
   boolean unprepared;
 
-  @Option(names = "--consistency", paramLabel = "LEVEL", description = "Default: LOCAL_ONE.")
+  @Option(
+      names = "--consistency",
+      converter = Level.class,
+      paramLabel = "LEVEL",
+      description = "Default: LOCAL_ONE.")
   Consistency consistency = Consistency.LOCAL_ONE;
 
   @Option(
       names = "--serial-consistency",
+      converter = Level.class,
       paramLabel = "LEVEL",
       description = "For conditional writes (default: SERIAL).")
   Consistency serialConsistency = Consistency.SERIAL;
@@ -29,4 +35,12 @@ final class RequestOptions {
       names = "--no-verify",
       description = "Checks neither the values nor the number of rows that reads return.")
   boolean noVerify;
+
+  /** Takes a level in either case. */
+  static final class Level implements ITypeConverter<Consistency> {
+    @Override
+    public Consistency convert(String text) {
+      return StressException.converting(() -> Quantity.choice(Consistency.class, text));
+    }
+  }
 }
