@@ -21,7 +21,7 @@ import java.util.HexFormat;
  */
 public final class JsonWriter {
   /** A key that is not a string is escaped as one, which doubles its quotes at each nesting. */
-  public static final int MAX_KEY_BYTES = 16 << 20;
+  public static final int MAX_KEY_BYTES = 1 << 20;
 
   private static final byte[] NULL = "null".getBytes(UTF_8);
   private static final byte[] COMMA = ", ".getBytes(UTF_8);

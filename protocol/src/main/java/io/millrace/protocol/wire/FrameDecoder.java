@@ -232,7 +232,9 @@ public final class FrameDecoder {
     boolean compressed = (flags & Envelope.FLAG_COMPRESSED) != 0 && version < 5;
     long size = envelopeSize(bytes, at);
     long declared = size - HEADER_BYTES;
-    if (compressed && Math.min(size, available) >= HEADER_BYTES + Integer.BYTES) {
+    if (compressed
+        && declared <= maxFrameBytes
+        && Math.min(size, available) >= HEADER_BYTES + Integer.BYTES) {
       declared = Math.max(declared, BigEndian.getInt(bytes, at + HEADER_BYTES));
     }
     if (declared > maxFrameBytes) {

@@ -4,14 +4,39 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import io.millrace.protocol.CqlException;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ParserFuzzTest {
   private static final long SEED = 1;
   private static final int ROUNDS = 40_000;
+
+  private final Parser kept = new Parser();
+
+  /** A parser that has read other statements answers as a new one does. */
+  @MethodSource("examples")
+  @FuzzTest(maxDuration = "1m")
+  void statements(byte[] text) {
+    assertThat(outcome(kept, text)).isEqualTo(outcome(new Parser(), text));
+  }
+
+  static Stream<byte[]> examples() throws IOException {
+    return Example.all().stream().map(example -> example.statement().getBytes(UTF_8));
+  }
+
+  private static Object outcome(Parser parser, byte[] text) {
+    try {
+      return parser.parse(text, 0, text.length);
+    } catch (CqlException e) {
+      return e.getMessage();
+    }
+  }
 
   /**
    * Any bytes give a tree or a CqlException, and the outcome depends neither on the bytes around

@@ -124,7 +124,7 @@ class JsonTest {
     }
     CqlType nested = type;
     byte[] bytes = Values.encode(type, value);
-    assertThatThrownBy(() -> write(nested, bytes)).hasMessageContaining("limit of 16777216 bytes");
+    assertThatThrownBy(() -> write(nested, bytes)).hasMessageContaining("limit of 1048576 bytes");
   }
 
   @Test

@@ -15,8 +15,12 @@ import java.util.Objects;
  * Plans the terms that have a type of their own: calls, operators, casts, hints and parts of rows.
  */
 final class Computations {
+  /** Each level can double the text, by escaping the quotes of the level below. */
+  private static final int MAX_JSON_DEPTH = 4;
+
   private final Expressions expressions;
   private final Typing typing;
+  private int jsonDepth;
 
   Computations(Expressions expressions) {
     this.expressions = expressions;
@@ -100,11 +104,17 @@ final class Computations {
   }
 
   private List<Expression> arguments(String function, Signature overload, List<Term> terms) {
+    int outerDepth = jsonDepth;
+    if (Functions.isToJson(function) && ++jsonDepth > MAX_JSON_DEPTH) {
+      throw CqlException.invalid(
+          "to_json is nested beyond the limit of " + MAX_JSON_DEPTH + " levels");
+    }
     List<Expression> arguments = new ArrayList<>(terms.size());
     for (int i = 0; i < terms.size(); i++) {
       String name = "arg" + i + "(" + Functions.KEYSPACE + "." + function + ")";
       arguments.add(expressions.plan(terms.get(i), overload.parameters().get(i), name));
     }
+    jsonDepth = outerDepth;
     return arguments;
   }
 }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the terms of one statement on one table. */
 public final class Expressions {
+  /** What receives a selector, and the name of every anonymous marker within one. */
+  private static final String SELECTION = "[selection]";
+
   private final Keyspace keyspace;
   private final Table table;
   private final Markers markers;
@@ -63,7 +66,7 @@ public final class Expressions {
           new ContainerLiterals(this, name).plan(term, type);
       case Term.Constant constant -> constant(constant, type, name);
       case Term.Null _ -> new Constant(type, null);
-      case Term.Marker marker -> markers.add(marker, table, name, type);
+      case Term.Marker marker -> markers.add(marker, table, reads == null ? name : SELECTION, type);
       case Term.TupleLiteral(List<Term> elements)
           when elements.size() == 1 && !(type instanceof TupleType) ->
           plan(elements.getFirst(), type, name);
@@ -84,7 +87,7 @@ public final class Expressions {
     }
     return reads == null
         ? ofRows(new RowReads()).select(term)
-        : plan(term, computations().typing().required(term), "[selection]");
+        : plan(term, computations().typing().required(term), SELECTION);
   }
 
   /** Plans an INSERT JSON: the value of each of the table's columns, in their order. */

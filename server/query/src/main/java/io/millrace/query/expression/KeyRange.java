@@ -5,7 +5,7 @@ import io.millrace.protocol.types.CqlType;
 import io.millrace.protocol.wire.WireWriter;
 import org.jspecify.annotations.Nullable;
 
-/** The keys from one to another, both included. A missing bound leaves that end open. */
+/** The keys from one to another, both included. A missing or unset bound leaves that end open. */
 record KeyRange(@Nullable Expression from, @Nullable Expression to) {
   /** A range with its bounds evaluated. */
   interface Bound {
@@ -27,11 +27,9 @@ record KeyRange(@Nullable Expression from, @Nullable Expression to) {
     }
     WireWriter value = new WireWriter();
     int length = bound.append(scope, value);
-    if (length < 0) {
-      throw CqlException.invalid(
-          "Invalid %s value for a bound of a slice: leave the bound out instead"
-              .formatted(length == Expression.NULL ? "null" : "unset"));
+    if (length == Expression.NULL) {
+      throw CqlException.invalid("Invalid null value for a bound of a slice: leave it unset");
     }
-    return value.toByteArray();
+    return length == Expression.UNSET ? null : value.toByteArray();
   }
 }

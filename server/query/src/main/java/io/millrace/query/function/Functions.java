@@ -39,6 +39,10 @@ public final class Functions {
             "Unknown function '" + (keyspace == null ? "" : keyspace + ".") + call.name() + "'");
   }
 
+  public static boolean isToJson(String name) {
+    return name.equals("to_json") || name.equals("tojson");
+  }
+
   private static Map<String, Family> byName() {
     Map<String, Family> all = new HashMap<>();
     Aggregates.addTo(all);
