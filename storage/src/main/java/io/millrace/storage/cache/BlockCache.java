@@ -66,11 +66,6 @@ public final class BlockCache {
     log.index(item, hash(fileId, offset));
   }
 
-  /** Adds a pin to a pinned block. */
-  public void retain(long block) {
-    Item.addPins(block - BLOCK, 1);
-  }
-
   public void unpin(long block) {
     long item = block - BLOCK;
     Item.addPins(item, -1);

@@ -99,10 +99,6 @@ public final class Memtable implements AutoCloseable {
     }
   }
 
-  public boolean contains(long token, long key, int keyLength) {
-    return find(token, key, keyLength) != 0;
-  }
-
   /** The {@link Partition}, or 0. */
   long find(long token, long key, int keyLength) {
     long value = index.get(token);

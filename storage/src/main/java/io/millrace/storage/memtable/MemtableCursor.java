@@ -55,18 +55,6 @@ public final class MemtableCursor extends Cursor {
     maxTimestamp = source.maxTimestamp();
   }
 
-  /**
-   * All entries of the partition side by side, if it is small; else 0. They may include rows that
-   * its deletions cover. Valid once {@link #openPartition} or {@link #nextPartition} has found it.
-   */
-  public long run() {
-    return runLength == Partition.WIDE ? 0 : content;
-  }
-
-  public int runLength() {
-    return runLength;
-  }
-
   private void locate(long partition) {
     key = Entry.key(partition);
     keyLength = Entry.keyLength(partition);

@@ -136,8 +136,7 @@ class CacheTest extends NativeTest {
       if (offset < 30 && pinned.remove(offset, block)) {
         blocks.unpin(block);
       } else if (offset < 30) {
-        blocks.retain(block);
-        pinned.put(offset, block);
+        pinned.put(offset, blocks.pin(1, offset));
       }
       blocks.unpin(block);
       if (i % 1000 == 0) {

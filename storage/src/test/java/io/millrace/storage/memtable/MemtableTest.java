@@ -101,7 +101,7 @@ class MemtableTest extends NativeTest {
     assertThat(scan(new Key(Long.MIN_VALUE, ""), Long.MAX_VALUE).drain()).isEqualTo(written);
     assertThat(scan(written.get(7500).key(), Long.MAX_VALUE).drain())
         .isEqualTo(written.subList(7500, written.size()));
-    assertThat(memtable.contains(7, Codec.load(buffer, "00"), 1)).isFalse();
+    assertThat(cursor.openPartition(memtable, 7, Codec.load(buffer, "00"), 1)).isFalse();
   }
 
   @ParameterizedTest
