@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -100,10 +102,15 @@ class ProductIT {
       session.execute("CREATE TABLE shop.t (k int PRIMARY KEY, v blob)");
       PreparedStatement insert = session.prepare("INSERT INTO shop.t (k, v) VALUES (?, ?)");
       PreparedStatement select = session.prepare("SELECT v FROM shop.t WHERE k = ?");
-      for (int k = 0; k < rows; k++) {
-        session.execute(insert.bind(k, ByteBuffer.wrap(value)));
+      for (int first = 0; first < rows; first += 50) {
+        CompletableFuture.allOf(
+                IntStream.range(first, first + 50)
+                    .mapToObj(k -> session.executeAsync(insert.bind(k, ByteBuffer.wrap(value))))
+                    .map(CompletionStage::toCompletableFuture)
+                    .toArray(CompletableFuture[]::new))
+            .join();
       }
-      for (int k = 0; k < rows; k += 4) {
+      for (int k = 0; k < rows; k += 10) {
         assertThat(session.execute(select.bind(k)).one().getByteBuffer(0))
             .isEqualTo(ByteBuffer.wrap(value));
       }

@@ -19,11 +19,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The module and threading rules. They are checked here because this module sees all others. */
 class ArchitectureTest {
+  private static final String MODULES =
+      "stages protocol storage catalog replica cluster query node cli";
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(
               location -> !location.matches(Pattern.compile(".*/target/(.*/)?test.*")))
-          .importPackages("io.millrace");
+          .importPackages(Stream.of(MODULES.split(" ")).map(m -> "io.millrace." + m).toList());
 
   /** The code that has ordinary threads to itself. All the rest may run on a shard. */
   private static final String OFF_SHARD =

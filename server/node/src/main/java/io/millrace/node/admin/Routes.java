@@ -89,7 +89,7 @@ final class Routes implements AutoCloseable {
       return route.action.apply(selection);
     } catch (NodeException e) {
       return new Reply(INTERNAL_SERVER_ERROR, e.getMessage() + "\n");
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       LoggerFactory.getLogger(Routes.class).error("An admin request failed", e);
       return new Reply(INTERNAL_SERVER_ERROR, e + "\n");
     }
