@@ -30,4 +30,9 @@ public enum Operator {
   public String toString() {
     return text;
   }
+
+  /** Whether this bounds a range. */
+  public boolean isSlice() {
+    return this == LT || this == LTE || this == GT || this == GTE;
+  }
 }

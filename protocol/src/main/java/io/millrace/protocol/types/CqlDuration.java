@@ -60,8 +60,14 @@ public record CqlDuration(int months, int days, long nanoseconds) {
       at += Vints.size(bytes[at]);
     }
     if (negative && positive) {
+      int days = offset + Vints.size(bytes[offset]);
+      int nanos = days + Vints.size(bytes[days]);
       throw CqlException.invalid(
-          "The duration months, days and nanoseconds must be all of the same sign");
+          "The duration months, days and nanoseconds must be all of the same sign (%d, %d, %d)"
+              .formatted(
+                  Vints.signed(bytes, offset),
+                  Vints.signed(bytes, days),
+                  Vints.signed(bytes, nanos)));
     }
   }
 }

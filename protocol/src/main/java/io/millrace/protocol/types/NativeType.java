@@ -1,6 +1,5 @@
 package io.millrace.protocol.types;
 
-
 import io.millrace.protocol.CqlException;
 import io.millrace.protocol.wire.BigEndian;
 import io.millrace.protocol.wire.Utf8;
@@ -112,7 +111,10 @@ public enum NativeType implements CqlType {
       case ASCII -> {
         int valid = Utf8.asciiPrefix(bytes, offset, length);
         if (valid < length) {
-          throw CqlException.invalid("Invalid byte for ascii: " + bytes[offset + valid]);
+          throw CqlException.invalid(
+              "Invalid byte for ascii: "
+                  + bytes[offset + valid]
+                  + ". Invalid ASCII characters need a text column");
         }
       }
       case DURATION -> CqlDuration.validate(bytes, offset, length);

@@ -126,7 +126,10 @@ final class TimeText {
               ? Long.parseLong(text)
               : LocalDate.parse(text).toEpochDay() - Integer.MIN_VALUE;
     } catch (DateTimeException | NumberFormatException e) {
-      throw CqlException.invalid("Unable to coerce '" + text + "' to a formatted date (long)");
+      throw CqlException.invalid(
+          "Unable to coerce '"
+              + text
+              + "' to a formatted date (long); write yyyy-mm-dd, or days as an unsigned int");
     }
     if (days >>> Integer.SIZE != 0) {
       throw CqlException.invalid(

@@ -26,6 +26,7 @@ import picocli.CommandLine.Spec;
       FlushCommand.class,
       CompactCommand.class,
       VerifyCommand.class,
+      RefreshSizeEstimatesCommand.class,
       StressCommand.class
     })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.

@@ -105,6 +105,7 @@ class CommandsTest {
       assertThat(run("-p", port, "flush", "k", "a&table=b"))
           .isEqualTo(new Result(1, "", "Table 'k.a&table=b' does not exist.\n"));
 
+      assertThat(run("-p", port, "refreshsizeestimates")).isEqualTo(SILENT_SUCCESS);
       assertThat(run("-p", port, "verify", "-e", "-f")).isEqualTo(SILENT_SUCCESS);
       try (RandomAccessFile file = new RandomAccessFile(damaged.toFile(), "rw")) {
         file.seek(8);

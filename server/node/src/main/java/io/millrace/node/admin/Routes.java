@@ -47,11 +47,19 @@ final class Routes implements AutoCloseable {
     this.node = node;
     routes =
         Map.of(
-            "/metrics", new Route(GET, _ -> Reply.ok(scrape())),
-            "/status", new Route(GET, _ -> Reply.ok(Status.of(node))),
-            "/flush", command(selection -> node.flush(selection.tables())),
-            "/compact", command(selection -> node.compact(selection.tables())),
-            "/verify", new Route(POST, this::verify));
+            "/metrics",
+            new Route(GET, _ -> Reply.ok(scrape())),
+            "/status",
+            new Route(GET, _ -> Reply.ok(Status.of(node))),
+            "/flush",
+            command(selection -> node.flush(selection.tables())),
+            "/compact",
+            command(selection -> node.compact(selection.tables())),
+            // Estimates are computed when read, so they are never stale.
+            "/refreshsizeestimates",
+            command(_ -> {}),
+            "/verify",
+            new Route(POST, this::verify));
   }
 
   /** Calls back once, on any thread. The request is not used after this returns. */

@@ -56,7 +56,9 @@ public final class SelectPlanner {
     where.checkForQuery(select.allowFiltering() || SystemTables.isVirtual(table.keyspace()));
     List<Expression> groupKey = select.groupBy().isEmpty() ? null : groupKey();
     if (selection.hasAggregates() && groupKey == null && select.perPartitionLimit() != null) {
-      throw CqlException.invalid("PER PARTITION LIMIT is not allowed with aggregate queries");
+      throw CqlException.invalid(
+          "PER PARTITION LIMIT is not allowed with aggregate queries. Add GROUP BY, or remove the"
+              + " limit");
     }
     boolean reversed = !select.orderBy().isEmpty() && isReversed();
     List<Column> sortKey =

@@ -2,6 +2,7 @@ package io.millrace.query.where;
 
 import io.millrace.catalog.Column;
 import io.millrace.protocol.CqlException;
+import io.millrace.protocol.types.NativeType;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Expression;
 import io.millrace.query.expression.Part;
@@ -31,6 +32,11 @@ public final class Filter {
               scope,
               column.name());
       if (comparison.hasNullOperand()) {
+        if (column.type() == NativeType.COUNTER) {
+          throw CqlException.invalid(
+              "Invalid null value for counter increment/decrement or comparison, in column "
+                  + column.name());
+        }
         throw unsupported(
             restriction.subject() instanceof Part ? "null map value" : "null value", column);
       }

@@ -61,24 +61,22 @@ final class Relations {
     Operator operator = relation.operator();
     CqlType type = column.type();
     String name = column.name();
-    if (type instanceof UserType && type.isMultiCell()) {
+    boolean contains = operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY;
+    if (operator.isSlice() && type.contains(NativeType.DURATION)) {
+      throw invalid("Slice restrictions are not supported on %s", Comparison.durations(type));
+    }
+    if (!contains && type instanceof UserType && type.isMultiCell()) {
       throw invalid(
           "Non-frozen UDT column '%s' (%s) cannot be restricted by any relation",
           name, type.cqlName());
     }
-    boolean contains = operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY;
     if (!contains && type.isMultiCell()) {
       throw invalid(
           "Collection column '%s' (%s) cannot be restricted by a '%s' relation",
           name, type.cqlName(), operator);
     }
     Operand operand = Comparison.operand(expressions, operator, relation.value(), type, name);
-    Restriction restriction =
-        new Restriction(List.of(column), false, new ColumnValue(column), operator, operand);
-    if (restriction.isSlice() && type.contains(NativeType.DURATION)) {
-      throw invalid("Slice restrictions are not supported on %s", Comparison.durations(type));
-    }
-    return restriction;
+    return new Restriction(List.of(column), false, new ColumnValue(column), operator, operand);
   }
 
   private Restriction plan(Relation.Element relation) {

@@ -24,7 +24,7 @@ record Restriction(
   }
 
   boolean isSlice() {
-    return isLower() || operator == Operator.LT || operator == Operator.LTE;
+    return operator.isSlice();
   }
 
   boolean isInclusive() {

@@ -182,7 +182,10 @@ final class CellWriter {
     } else if (!list) {
       keyedCell(column, keyAt, keyLength, 0, length);
     } else if (stored != null) {
-      element(column, stored.pathAt(column, BigEndian.getInt(value.array(), keyAt)), length);
+      element(
+          column,
+          stored.pathAt(column, BigEndian.getInt(value.array(), keyAt), length < 0),
+          length);
     }
   }
 

@@ -11,6 +11,7 @@ import io.millrace.protocol.types.ListType;
 import io.millrace.protocol.types.MapType;
 import io.millrace.protocol.types.NativeType;
 import io.millrace.protocol.types.SetType;
+import io.millrace.protocol.types.TupleType;
 import io.millrace.protocol.types.UserType;
 import io.millrace.protocol.types.Values;
 import io.millrace.query.expression.Constant;
@@ -49,21 +50,21 @@ final class Changes {
       }
       case Assignment.SetElement element -> {
         if (type instanceof SetType) {
-          throw invalid("%s[...] =", "set", column);
+          throw invalid(assignment, "set", column);
         }
-        Expression key = key(column, element.key());
+        Expression key = key(assignment, column, element.key());
         CqlType valueType = ((ContainerType) type).parts().getLast();
         yield new Change(
             Kind.PUT, column, key, expressions.plan(value, valueType, "value(" + name + ")"));
       }
-      case Assignment.SetField field -> field(column, field.field(), value);
-      case Assignment.Add _ -> arithmetic(Kind.ADD, column, value);
-      case Assignment.Subtract _ -> arithmetic(Kind.SUBTRACT, column, value);
+      case Assignment.SetField field -> field(assignment, column, field.field(), value);
+      case Assignment.Add _ -> arithmetic(Kind.ADD, column, assignment);
+      case Assignment.Subtract _ -> arithmetic(Kind.SUBTRACT, column, assignment);
       case Assignment.Prepend _ -> {
         if (!(type instanceof ListType)) {
-          throw invalid("... + %s", "non list", column);
+          throw invalid(assignment, "non list", column);
         }
-        yield arithmetic(Kind.PREPEND, column, value);
+        yield arithmetic(Kind.PREPEND, column, assignment);
       }
     };
   }
@@ -79,28 +80,29 @@ final class Changes {
     return switch (deletion) {
       case Deletion.Column _ -> new Change(Kind.DELETE, column, null, nothing);
       case Deletion.Element element ->
-          new Change(Kind.DELETE_ELEMENT, column, key(column, element.key()), nothing);
-      case Deletion.Field field -> field(column, field.field(), Term.Null.INSTANCE);
+          new Change(Kind.DELETE_ELEMENT, column, key(deletion, column, element.key()), nothing);
+      case Deletion.Field field -> field(deletion, column, field.field(), Term.Null.INSTANCE);
     };
   }
 
-  private Change arithmetic(Kind kind, Column column, Term value) {
+  private Change arithmetic(Kind kind, Column column, Assignment assignment) {
     CqlType type = column.type();
     if (type != NativeType.COUNTER) {
-      checkCollection(column, kind == Kind.SUBTRACT ? "%s - ..." : "%s + ...", "non counter");
+      checkCollection(column, assignment, type instanceof TupleType ? "tuple" : "non counter");
     }
     if (kind == Kind.SUBTRACT && type instanceof MapType map) {
       type = new SetType(map.key(), false);
     }
-    return new Change(kind, column, null, expressions.plan(value, type, column.name()));
+    return new Change(
+        kind, column, null, expressions.plan(assignment.value(), type, column.name()));
   }
 
-  private Expression key(Column column, Term key) {
-    checkCollection(column, "%s[...]", "non collection");
+  private Expression key(Object operation, Column column, Term key) {
+    checkCollection(column, operation, "non collection");
     return Conditions.elementKey(expressions, column, key);
   }
 
-  private static void checkCollection(Column column, String operation, String otherwise) {
+  private static void checkCollection(Column column, Object operation, String otherwise) {
     if (!(column.type() instanceof ContainerType container) || !container.isCollection()) {
       throw invalid(operation, otherwise, column);
     }
@@ -109,12 +111,12 @@ final class Changes {
     }
   }
 
-  private Change field(Column column, String field, Term value) {
+  private Change field(Object operation, Column column, String field, Term value) {
     if (!(column.type() instanceof UserType type)) {
-      throw invalid("%s.field", "non-UDT", column);
+      throw invalid(operation, "non-UDT", column);
     }
     if (type.frozen()) {
-      throw invalid("%s.field", "frozen UDT", column);
+      throw invalid(operation, "frozen UDT", column);
     }
     int index = type.fieldNames().indexOf(field);
     if (index < 0) {
@@ -128,10 +130,22 @@ final class Changes {
         expressions.plan(value, type.elementType(index), column.name() + "." + field));
   }
 
-  private static CqlException invalid(String operation, String kind, Column column) {
+  /** The operation is an assignment or a deletion, which is spelt out only if it is refused. */
+  private static CqlException invalid(Object operation, String kind, Column column) {
     return CqlException.invalid(
         "Invalid operation (%s) for %s column %s"
-            .formatted(operation.replace("%s", column.name()), kind, column.name()));
+            .formatted(spell(operation, column.name()), kind, column.name()));
+  }
+
+  private static String spell(Object operation, String name) {
+    return switch (operation) {
+      case Assignment.SetElement set -> name + '[' + set.key() + "] = " + set.value();
+      case Assignment.SetField set -> name + '.' + set.field() + " = " + set.value();
+      case Assignment.Add add -> name + " = " + name + " + " + add.value();
+      case Assignment.Subtract subtract -> name + " = " + name + " - " + subtract.value();
+      case Assignment.Prepend prepend -> name + " = " + prepend.value() + " + " + name;
+      default -> "deletion of a part";
+    };
   }
 
   /**

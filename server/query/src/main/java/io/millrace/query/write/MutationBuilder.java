@@ -81,7 +81,7 @@ public final class MutationBuilder {
     }
     if (ttl > MAX_TTL_SECONDS || scope.nowSeconds() + ttl > LAST_SECOND) {
       throw CqlException.invalid(
-          "ttl is too large: %d seconds, where the most is %d".formatted(ttl, MAX_TTL_SECONDS));
+          "ttl is too large. It is %d seconds, and the most is %d".formatted(ttl, MAX_TTL_SECONDS));
     }
     return (int) ttl;
   }

@@ -44,8 +44,8 @@ final class StoredRow {
     snapshot.find(key);
   }
 
-  /** The path of the element of a list at an index. */
-  byte[] pathAt(Column list, int index) {
+  /** The path of the element of a list at an index, which is to be deleted or set. */
+  byte[] pathAt(Column list, int index, boolean deletes) {
     LiveCells cells = snapshot.view().cells(list);
     int size = 0;
     for (; cells.nextOf(list); size++) {
@@ -55,7 +55,8 @@ final class StoredRow {
     }
     throw CqlException.invalid(
         size == 0
-            ? "Attempted to change an element of a list which is null"
+            ? "Attempted to %s a list which is null"
+                .formatted(deletes ? "delete an element from" : "set an element on")
             : "List index %d out of bound, list has size %d".formatted(index, size));
   }
 
