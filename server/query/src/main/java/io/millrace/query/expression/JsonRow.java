@@ -24,6 +24,7 @@ final class JsonRow {
   record Member(Expression json, JsonColumns columns, int index, CqlType type, int ifAbsent)
       implements Expression {
     @Override
+    @SuppressWarnings("ReferenceEquality") // The columns of one statement share one source.
     public int append(Scope scope, WireWriter out) {
       JsonRow row = scope.jsonRow();
       // A batch can hold one prepared statement many times, each with values of its own.

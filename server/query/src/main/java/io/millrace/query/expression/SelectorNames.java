@@ -29,7 +29,8 @@ final class SelectorNames {
       case Term.Arithmetic(Term left, char operator, Term right) ->
           of(left) + " " + operator + " " + of(right);
       case Term.Negation negation -> "-" + of(negation.term());
-      case Term.Cast cast when typing.own(cast.term()) == typing.own(cast) -> of(cast.term());
+      case Term.Cast cast when typing.required(cast).equals(typing.own(cast.term())) ->
+          of(cast.term());
       case Term.Cast cast -> "cast(" + of(cast.term()) + " as " + cast.type() + ")";
       case Term.TypeHint hint -> "(" + qualified(hint.type()) + ")" + of(hint.term());
       case Term.Field field -> of(field.target()) + "." + field.field();

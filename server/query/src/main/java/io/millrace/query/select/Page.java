@@ -59,6 +59,7 @@ final class Page implements RowSink {
     this.clock = clock;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Only the very same plan need not be stored.
   void begin(SelectPlan plan, Workspace workspace, @Nullable PagingState from, long deadlineNs) {
     if (this.plan != plan) { // Storing a reference costs a write barrier.
       this.plan = plan;
