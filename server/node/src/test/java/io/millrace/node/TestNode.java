@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
+import io.millrace.catalog.Table;
 import io.millrace.node.config.Settings;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -59,6 +60,10 @@ public final class TestNode implements AutoCloseable {
 
   public Node node() {
     return node;
+  }
+
+  public List<Table> tablesOf(String keyspace) {
+    return List.copyOf(node.catalog().existingKeyspace(keyspace).tables().values());
   }
 
   public CqlSession session() {

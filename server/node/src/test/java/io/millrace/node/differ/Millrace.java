@@ -52,8 +52,7 @@ final class Millrace implements Server {
   }
 
   private void run(Step.Upkeep upkeep, Player player) {
-    List<Table> tables =
-        List.copyOf(node.node().catalog().existingKeyspace(player.keyspace()).tables().values());
+    List<Table> tables = node.tablesOf(player.keyspace());
     switch (upkeep) {
       case FLUSH -> node.node().flush(tables);
       case COMPACT -> node.node().compact(tables);
