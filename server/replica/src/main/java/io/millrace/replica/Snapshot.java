@@ -50,10 +50,10 @@ public final class Snapshot {
     return false;
   }
 
-  /** Points the view at the first live row, or if there is none at the static cells alone. */
+  /** Points the view at the first row, if the update read one, or else at the static cells. */
   public boolean findFirst() {
     for (long entry = start; entry < end; entry += Entry.length(entry)) {
-      if (Entry.isRow(entry) && point(entry)) {
+      if (Entry.isRow(entry) && point(entry) && update.canBeFirst(entry, view)) {
         return true;
       }
     }

@@ -1,5 +1,7 @@
 package io.millrace.replica;
 
+import io.millrace.storage.row.Row;
+
 import io.millrace.catalog.Table;
 import io.millrace.stages.Allocator;
 import io.millrace.storage.Sharding;
@@ -18,13 +20,21 @@ public final class UpdateCommand extends Command implements AutoCloseable {
     void decide(Snapshot current, Mutations out);
   }
 
-  final Table table;
+  /** Which row at the start of the partition is read beside the slices. */
+public enum FirstRow {
+ NONE,
+ LIVE,
+ /** The first that an INSERT keeps alive, whatever its cells. */
+ INSERTED
+}
+
+final Table table;
   final PartitionId partition;
   final long nowSeconds;
   final Decision decision;
   final Mutations mutations;
   private final Slices slices;
-  private boolean firstRow;
+  private FirstRow firstRow = FirstRow.NONE;
 
   public UpdateCommand(
       Allocator allocator,
@@ -47,14 +57,18 @@ public final class UpdateCommand extends Command implements AutoCloseable {
     return slices;
   }
 
-  /** Reads up to the first live row of the partition, in place of the slices. */
-  public void readFirstRow() {
-    firstRow = true;
-  }
+  public void alsoRead(FirstRow row) {
+firstRow = row;
+}
 
-  boolean readsFirstRow() {
-    return firstRow;
-  }
+boolean readsFirstRow() {
+return firstRow != FirstRow.NONE;
+}
+
+/** Whether the row is of the kind whose first is wanted. The view is on the partition. */
+boolean canBeFirst(long entry, RowView view) {
+ return firstRow == FirstRow.INSERTED ? new Row().wrap(entry).hasLiveMarker(nowSeconds) : firstRow == FirstRow.LIVE && view.row(entry, false);
+}
 
   @Override
   public int shard(int shardCount) {

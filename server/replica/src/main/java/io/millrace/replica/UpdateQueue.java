@@ -45,6 +45,9 @@ final class UpdateQueue implements Visitor, AutoCloseable {
   private @Nullable StorageException overlayFailure;
   private boolean scheduled;
 
+/** Whether the read is the one for the first row, which comes after that of the slices. */
+private boolean seeksFirst;
+
   /** The newest range deletion that the read has met. */
   private long deletedMicros;
 
@@ -86,9 +89,13 @@ final class UpdateQueue implements Visitor, AutoCloseable {
       return false;
     }
     scheduled = false;
-    if (unsent == null) {
-      startRead(waiting.remove());
-    } else {
+    if (current == null) {
+current = waiting.remove();
+deletedMicros = Row.NO_TIMESTAMP;
+startRead(current, current.readsFirstRow() && current.slices().count() == 0);
+} else if (unsent == null) {
+startRead(current, true);
+} else {
       store.write(unsent);
       unsent = null;
       current = null;
@@ -97,16 +104,15 @@ final class UpdateQueue implements Visitor, AutoCloseable {
     return true;
   }
 
-  private void startRead(UpdateCommand update) {
-    current = update;
+  private void startRead(UpdateCommand update, boolean ofFirstRow) {
+seeksFirst = ofFirstRow;
     read.partition(update.table.id(), update.partition.token(), false);
     read.key().put(update.partition.key(), 0, update.partition.key().length);
-    if (update.readsFirstRow()) {
-      read.slices().setAll();
+    if (ofFirstRow) {
+read.slices().setAll();
     } else {
       read.slices().copyFrom(update.slices());
     }
-    deletedMicros = Row.NO_TIMESTAMP;
     replica.store().read(read);
   }
 
@@ -122,15 +128,15 @@ final class UpdateQueue implements Visitor, AutoCloseable {
       return Next.CONTINUE;
     }
     UpdateCommand update = Objects.requireNonNull(current);
-    boolean seeksFirst = update.readsFirstRow() && Entry.isRow(entry);
-    if (seeksFirst) {
+    boolean candidate = seeksFirst && Entry.isRow(entry);
+if (candidate) {
       replica.view().partition(update.table, update.nowSeconds, 0, 0, 0, 0);
-      if (!replica.view().row(entry, false)) {
+      if (!update.canBeFirst(entry, replica.view())) {
         return Next.CONTINUE;
       }
     }
     found.put(entry, Entry.length(entry));
-    return seeksFirst ? Next.STOP : Next.CONTINUE;
+    return candidate ? Next.STOP : Next.CONTINUE;
   }
 
   @Override
@@ -140,7 +146,16 @@ final class UpdateQueue implements Visitor, AutoCloseable {
 
   @Override
   public void finished(@Nullable StorageException failure) {
-    Decided outcome = new Decided(Objects.requireNonNull(current));
+    UpdateCommand update = Objects.requireNonNull(current);
+if (failure == null && update.readsFirstRow() && !seeksFirst) {
+  // The overlay is empty for such an update, and can hold what was found so far.
+  overlay.put(found.address(), found.length());
+  found.clear();
+  scheduled = true;
+  queues.schedule(this);
+  return;
+}
+Decided outcome = new Decided(update);
     outcome.failure = failure == null ? overlayFailure : failure;
     try {
       if (outcome.failure == null && decide(outcome.update)) {

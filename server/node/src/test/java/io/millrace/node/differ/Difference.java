@@ -15,7 +15,12 @@ record Difference(int index, Step.Cql step, List<String> expected, List<String> 
         : expected.equals(actual);
   }
 
-  /** Whether the servers may hold different data from here on. */
+  /** Whether the tested server refused with such a message. */
+boolean actualMatches(String message) {
+ return isError(actual) && actual.getLast().matches(Player.REMARK + message);
+}
+
+/** Whether the servers may hold different data from here on. */
   boolean splitsData() {
     return wrote(expected) != wrote(actual);
   }

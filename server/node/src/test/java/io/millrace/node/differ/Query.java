@@ -19,7 +19,7 @@ final class Query {
   }
 
   String text() {
-    boolean distinct = dice.chance(9);
+    boolean distinct = !shape.insertsExpire && dice.chance(12);
     boolean grouped = dice.chance(18);
     boolean named = dice.chance(58);
     boolean filtered = dice.chance(30);
@@ -73,8 +73,8 @@ final class Query {
     int aggregates = dice.chance(grouped ? 80 : 15) ? 60 : 0;
     List<Column> columns = dice.chance(8) ? ofPartition() : shape.all();
     return dice.some(columns, 1, 4).stream()
-        .map(column -> dice.chance(aggregates) ? aggregate(column) : selector(column))
-        .collect(joining(", "));
+.map(column -> dice.chance(aggregates) ? aggregate(column) : selector(column))
+.collect(joining(", ", "", shape.insertsExpire ? ", " + Shape.names(shape.cells) : ""));
   }
 
   private String aggregate(Column column) {
@@ -119,7 +119,9 @@ final class Query {
     } else if (type.parts().isEmpty() && !type.is("blob")) {
       forms.add(type.name() + "_as_blob(@)");
     }
-    return dice.pick(forms).replace("@", column.name());
+    String selector = dice.pick(forms).replace("@", column.name());
+// In a column's name Cassandra shuffles the fields of a literal, and does not double quotes.
+return selector.matches(".*(\\{|'').*") ? selector + " AS part" : selector;
   }
 
   private String groups() {

@@ -46,7 +46,7 @@ final class Relations {
         relations.add(
             tuples && dice.chance(90)
                 ? "(" + Shape.names(sliced) + ") " + operator + tuple(sliced)
-                : sliced.getFirst().name() + " " + operator + terms.bound(sliced.getFirst()));
+                : sliced.getFirst().name() + " " + operator + terms.bound(sliced.getFirst().value(dice)));
       }
     }
   }
@@ -63,18 +63,15 @@ final class Relations {
     if (dice.chance(50)) {
       return columns.stream().map(terms::of).collect(joining(", ", "(", ")"));
     }
-    String whole =
-        columns.stream().map(each -> each.value(dice).cql()).collect(joining(", ", "(", ")"));
-    return terms.of(new Value(whole, whole));
+    return terms.bound(Value.join("()", "[]", columns.stream().map(each -> each.value(dice)).toList()));
   }
 
   void token() {
     for (String side : dice.chance(15) ? List.of("") : dice.some(List.of(">", "<"), 1, 2)) {
       String bound =
           dice.chance(60)
-              ? shape.partition.stream().map(terms::of).collect(joining(", ", "token(", ")"))
-              : terms.of(
-                  Value.of(dice.pick(List.of(0L, 1L << 62, Long.MIN_VALUE, Long.MAX_VALUE))));
+              ? shape.partition.stream().map(each -> terms.bound(each.value(dice))).collect(joining(", ", "token(", ")"))
+              : terms.bound(Value.of(dice.pick(List.of(0L, 1L << 62, Long.MIN_VALUE, Long.MAX_VALUE))));
       String operator = side.isEmpty() ? "=" : side + dice.pick("", "=");
       relations.add("token(%s) %s %s".formatted(Shape.names(shape.partition), operator, bound));
     }
@@ -96,7 +93,7 @@ final class Relations {
     } else if (dice.chance(45)) {
       choose(List.of(column), 40);
     } else {
-      relations.add(name + dice.pick(" < ", " <= ", " > ", " >= ") + terms.bound(column));
+      relations.add(name + dice.pick(" < ", " <= ", " > ", " >= ") + terms.bound(column.value(dice)));
     }
   }
 

@@ -21,11 +21,20 @@ final class Shape {
   /** A key column has a few values that most statements use, also if its type has many. */
   record Column(String name, Type type, boolean isStatic, boolean descending, List<Value> usual) {
     Value value(Dice dice) {
-      return usual.isEmpty() || dice.chance(3) ? type.value(dice) : dice.pick(usual);
+      Value value = usual.isEmpty() || dice.chance(3) ? type.value(dice) : dice.pick(usual);
+// Cassandra does not sort a set or a map that is bound to a descending column.
+return descending && value.unsorted() ? new Value(value.cql(), value.json(), true, false) : value;
     }
   }
 
   final Mode mode;
+
+/**
+ * Whether an INSERT may have a TTL. Once one has expired, Cassandra loses a row whose live cells
+ * are older and not selected, so the queries of such a script read every column.
+ */
+final boolean insertsExpire;
+
   final List<Column> partition = new ArrayList<>();
   final List<Column> clustering = new ArrayList<>();
   final List<Column> cells = new ArrayList<>();
@@ -37,7 +46,8 @@ final class Shape {
   Shape(Dice dice) {
     this.dice = dice;
     mode = dice.chance(8) ? Mode.COUNTERS : dice.chance(40) ? Mode.CONDITIONS : Mode.TIMESTAMPS;
-    user = Type.user(dice);
+    insertsExpire = mode != Mode.COUNTERS && dice.chance(40);
+user = Type.user(dice);
     partition.addAll(dice.repeat(1, dice.chance(35) ? 2 : 1, () -> key("p", false)));
     clustering.addAll(dice.repeat(dice.chance(25) ? 0 : 1, 3, () -> key("c", dice.chance(40))));
     cells.add(cell(false));
@@ -53,7 +63,8 @@ final class Shape {
             .filter(value -> prefix.equals("c") || !List.of("''", "0x").contains(value.cql()))
             .limit(5)
             .toList();
-    return new Column(prefix + names++, type, false, descending, usual);
+    // Cassandra fails on every empty map for a descending column.
+return new Column(prefix + names++, type, false, descending && !type.is("map"), usual);
   }
 
   private Column cell(boolean isStatic) {
@@ -96,7 +107,7 @@ final class Shape {
               .map(each -> each.name() + (each.descending() ? " DESC" : " ASC"))
               .collect(joining(", ", "CLUSTERING ORDER BY (", ")")));
     }
-    options.add("default_time_to_live = " + (mode != Mode.COUNTERS && dice.chance(15) ? 25 : 0));
+    options.add("default_time_to_live = " + (insertsExpire && dice.chance(35) ? 25 : 0));
     return List.of(
         "CREATE TYPE %s (%s)".formatted(Type.USER, fields),
         "CREATE TABLE t (%s, PRIMARY KEY ((%s)%s)) WITH %s"
@@ -112,8 +123,9 @@ final class Shape {
   }
 
   String alter() {
-    if (dice.chance(25)) {
-      user.parts().add(Type.anyNative(dice));
+    boolean inPartitionKey = partition.stream().anyMatch(each -> each.type().cql().contains("<u>"));
+if (!inPartitionKey && dice.chance(25)) {
+user.parts().add(Type.anyNative(dice));
       return "ALTER TYPE %s ADD f%d %s"
           .formatted(Type.USER, user.parts().size() - 1, user.parts().getLast().cql());
     }

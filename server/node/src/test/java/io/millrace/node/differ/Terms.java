@@ -29,9 +29,9 @@ final class Terms {
     return mayBeEmpty(column.type(), 0.7) ? marker(Step.Cql.EMPTY) : of(column.value(dice));
   }
 
-  /** Never null, which Cassandra fails to refuse in the bound of a slice. */
-  String bound(Column column) {
-    return term(column.value(dice), 0);
+  /** Never null, which Cassandra fails to refuse in the bound of a slice or of a token range. */
+String bound(Value value) {
+return term(value, 0);
   }
 
   String of(int least, int most) {
@@ -46,8 +46,9 @@ final class Terms {
   /** What follows IN. */
   String alternatives(Supplier<Value> values) {
     List<Value> chosen = dice.repeat(dice.chance(5) ? 0 : 1, 4, values);
-    if (prepared && dice.chance(40)) {
-      return marker(chosen.stream().map(Value::cql).toList().toString());
+    Value list = Value.join("[]", "[]", chosen);
+if (prepared && list.bindable() && dice.chance(40)) {
+return marker(list.cql());
     }
     return "(" + String.join(", ", chosen.stream().map(this::of).toList()) + ")";
   }
@@ -60,7 +61,7 @@ final class Terms {
 
   private String term(Value value, double missingPercent) {
     String cql = dice.chance(missingPercent) ? "null" : value.cql();
-    if (!prepared || dice.chance(15)) {
+    if (!prepared || !value.bindable() || dice.chance(15)) {
       return cql;
     }
     return marker(dice.chance(missingPercent) ? Step.Cql.UNSET : cql);

@@ -15,7 +15,7 @@ import java.util.StringJoiner;
 record Type(String name, boolean frozen, List<Type> parts, List<Value> pool) {
   static final String USER = "u";
 
-  /** A name, then values: the edges of each type, and some that are equal in order only. */
+  /** A name, then values: the edges of each type, and some whose bytes sort otherwise. */
   private static final List<String> NATIVES =
       List.of(
           "int|0|1|2|-1|7|2147483647|-2147483648",
@@ -118,12 +118,12 @@ record Type(String name, boolean frozen, List<Type> parts, List<Value> pool) {
   Value value(Dice dice) {
     Type first = parts.isEmpty() ? this : parts.getFirst();
     return switch (name) {
-      case "list" -> join("[", dice.repeat(0, 3, () -> first.value(dice)), "]");
-      case "vector" -> join("[", dice.repeat(2, 2, () -> first.value(dice)), "]");
-      case "set" -> join("{", dice.repeat(0, 3, () -> first.value(dice)), "}");
-      case "tuple" -> join("(", parts.stream().map(part -> part.field(dice)).toList(), ")");
-      case "map" -> object(entries(dice));
-      case USER -> object(fields(dice));
+case "list" -> Value.join("[]", "[]", dice.repeat(0, 3, () -> first.value(dice)));
+case "vector" -> Value.join("[]", "[]", dice.repeat(2, 2, () -> first.value(dice)));
+case "set" -> Value.joinUnsorted("[]", dice.repeat(0, 3, () -> first.value(dice)));
+case "tuple" -> Value.join("()", "[]", parts.stream().map(part -> part.field(dice)).toList());
+case "map" -> Value.joinUnsorted("{}", entries(dice));
+case USER -> Value.join("{}", "{}", fields(dice));
       default -> dice.pick(pool);
     };
   }
@@ -139,8 +139,7 @@ record Type(String name, boolean frozen, List<Type> parts, List<Value> pool) {
     Value shared = parts.getLast().value(dice);
     for (Value key : dice.repeat(0, 3, () -> keys.value(dice)).stream().distinct().toList()) {
       Value value = keys.parts.isEmpty() ? parts.getLast().value(dice) : shared;
-      String name = key.json().startsWith("\"") ? key.json() : Value.jsonString(key.json());
-      entries.add(pair(new Value(key.cql(), name), value));
+      entries.add(Value.pair(key, value));
     }
     return entries;
   }
@@ -149,28 +148,10 @@ record Type(String name, boolean frozen, List<Type> parts, List<Value> pool) {
     List<Value> fields = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       if (i == 0 || dice.chance(80)) {
-        fields.add(pair(Value.ofNative("f" + i), parts.get(i).field(dice)));
+        fields.add(Value.pair(Value.ofNative("f" + i), parts.get(i).field(dice)));
       }
     }
     return fields;
   }
 
-  private static Value pair(Value key, Value value) {
-    return new Value(key.cql() + ": " + value.cql(), key.json() + ": " + value.json());
-  }
-
-  private static Value object(List<Value> pairs) {
-    Value joined = join("{", pairs, "}");
-    return new Value(joined.cql(), "{" + joined.json().substring(1).replaceAll("]$", "}"));
-  }
-
-  private static Value join(String open, List<Value> values, String close) {
-    StringJoiner cql = new StringJoiner(", ", open, close);
-    StringJoiner json = new StringJoiner(", ", "[", "]");
-    for (Value value : values) {
-      cql.add(value.cql());
-      json.add(value.json());
-    }
-    return new Value(cql.toString(), json.toString());
-  }
 }

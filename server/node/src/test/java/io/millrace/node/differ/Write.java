@@ -93,7 +93,7 @@ final class Write {
                 + terms.of(Value.ofNative("'{" + all.replace("'", "''") + "}'"))
                 + dice.pick("", " DEFAULT UNSET")
             : "(" + Shape.names(columns) + ") VALUES (" + all + ")";
-    return "INSERT INTO t " + body + (conditional ? " IF NOT EXISTS" : "") + using(true);
+    return "INSERT INTO t " + body + (conditional ? " IF NOT EXISTS" : "") + using(shape.insertsExpire);
   }
 
   private String update() {
@@ -114,19 +114,24 @@ final class Write {
     if (!type.isMultiCell() || dice.chance(20)) {
       return name + " = " + terms.nullable(type);
     }
-    if (type.is(Type.USER) || (!type.is("set") && dice.chance(25))) {
+    if (type.is(Type.USER) || (!type.is("set") && mayRead(column) && dice.chance(25))) {
       Part part = part(column);
       return part.text + " = " + terms.nullable(part.type);
     }
-    if (dice.chance(30)) {
-      return name + " = " + name + " - " + terms.nullable(type.is("map") ? type.keys() : type);
+    if (mayRead(column) && dice.chance(30)) {
+return name + " = " + name + " - " + terms.nullable(type.is("map") ? type.keys() : type);
     }
     return type.is("list") && dice.chance(40)
         ? name + " = " + terms.nullable(type) + " + " + name
         : name + " = " + name + " + " + terms.nullable(type);
   }
 
-  private record Part(String text, Type type) {}
+  /** Cassandra reads only the rows that conditions are about, and takes others' lists as empty. */
+private boolean mayRead(Column column) {
+ return !column.type().is("list") || column.isStatic() || (!conditional && partition.isEmpty()) || shape.clustering.isEmpty() || (conditional && shape.statics().isEmpty());
+}
+
+private record Part(String text, Type type) {}
 
   private Part part(Column column) {
     List<Type> parts = column.type().parts();
@@ -145,7 +150,7 @@ final class Write {
     if (dice.chance(50)) {
       List<Column> columns = someCells(1, 2);
       return columns.stream()
-              .map(c -> c.type().isMultiCell() && dice.chance(60) ? part(c).text : c.name())
+              .map(c -> c.type().isMultiCell() && mayRead(c) && dice.chance(60) ? part(c).text : c.name())
               .collect(joining(", ", "DELETE ", " FROM t"))
           + using(false)
           + whereAndIf(columns);

@@ -120,7 +120,7 @@ public final class Expressions {
   String nameOf(Term term) {
     return term instanceof Term.Column(String name)
         ? name
-        : new SelectorNames(computations().typing(), table.keyspace()).of(term);
+        : new SelectorNames(computations().typing(), table).of(term);
   }
 
   /** Most statements hold only constants, markers and columns, and never need this. */

@@ -1,5 +1,6 @@
 package io.millrace.query.expression;
 
+import io.millrace.catalog.Table;
 import io.millrace.protocol.cql.QualifiedName;
 import io.millrace.protocol.cql.Term;
 import io.millrace.protocol.cql.TypeName;
@@ -12,14 +13,19 @@ import java.util.stream.Collectors;
 /** The names that Cassandra gives to result columns. Clients look columns up by them. */
 final class SelectorNames {
   private final Typing typing;
-  private final String keyspace;
+  private final Table table;
 
-  SelectorNames(Typing typing, String keyspace) {
+  SelectorNames(Typing typing, Table table) {
     this.typing = typing;
-    this.keyspace = keyspace;
+    this.table = table;
   }
 
-  String of(Term term) {
+  /** To Cassandra, the type of a descending column is another type. */
+private boolean changesNothing(Term.Cast cast) {
+ return typing.required(cast).equals(typing.own(cast.term())) && !(cast.term() instanceof Term.Column(String name) && table.clustering().stream().anyMatch(column -> column.descending() && column.name().equals(name)));
+}
+
+String of(Term term) {
     return switch (term) {
       case Term.Column column -> column.name();
       case Term.CountRows _ -> "count";
@@ -29,8 +35,7 @@ final class SelectorNames {
       case Term.Arithmetic(Term left, char operator, Term right) ->
           of(left) + " " + operator + " " + of(right);
       case Term.Negation negation -> "-" + of(negation.term());
-      case Term.Cast cast when typing.required(cast).equals(typing.own(cast.term())) ->
-          of(cast.term());
+      case Term.Cast cast when changesNothing(cast) -> of(cast.term());
       case Term.Cast cast -> "cast(" + of(cast.term()) + " as " + cast.type() + ")";
       case Term.TypeHint hint -> "(" + qualified(hint.type()) + ")" + of(hint.term());
       case Term.Field field -> of(field.target()) + "." + field.field();
@@ -58,7 +63,7 @@ final class SelectorNames {
 
   private TypeName qualified(TypeName type) {
     return switch (type) {
-      case TypeName.User user -> new TypeName.User(new QualifiedName(keyspace, user.name().name()));
+      case TypeName.User user -> new TypeName.User(new QualifiedName(table.keyspace(), user.name().name()));
       case TypeName.Frozen frozen -> new TypeName.Frozen(qualified(frozen.type()));
       case TypeName.ListOf list -> new TypeName.ListOf(qualified(list.element()));
       case TypeName.SetOf set -> new TypeName.SetOf(qualified(set.element()));

@@ -7,14 +7,24 @@ import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
 import java.util.List;
 
-/** The tokens from the first to the last, both included. */
-public record TokenRange(long first, long last) {
-  public static final TokenRange ALL = new TokenRange(Long.MIN_VALUE, Long.MAX_VALUE);
-  private static final TokenRange NONE = new TokenRange(Long.MAX_VALUE, Long.MIN_VALUE);
+/**
+ * The tokens from the first to the last, both included.
+ *
+ * @param wraps whether it runs past the end of the ring, so that the last is before the first
+ */
+public record TokenRange(long first, long last, boolean wraps) {
+  public static final TokenRange ALL = new TokenRange(Long.MIN_VALUE, Long.MAX_VALUE, false);
+  private static final TokenRange NONE = new TokenRange(Long.MAX_VALUE, Long.MIN_VALUE, false);
 
-  static TokenRange of(List<Restriction> restrictions, Scope scope) {
-    long first = Long.MIN_VALUE;
-    long last = Long.MAX_VALUE;
+  /**
+   * As in Cassandra, a scan takes the least token, which no key has, for an open end and never
+   * wraps. A test of given keys takes it for a number, and wraps if the ends are the wrong way round.
+   */
+  static TokenRange of(List<Restriction> restrictions, Scope scope, boolean ofScan) {
+    long start = Long.MIN_VALUE;
+    long end = Long.MAX_VALUE;
+    boolean afterStart = false;
+    boolean beforeEnd = false;
     WireWriter value = new WireWriter();
     for (Restriction restriction : restrictions) {
       value.clear();
@@ -23,28 +33,28 @@ public record TokenRange(long first, long last) {
       }
       long token = BigEndian.getLong(value.array(), 0);
       Operator operator = restriction.operator();
-      // No key has the least token. As an end it stands for the end of the ring.
-      if (token == Long.MIN_VALUE) {
-        continue;
-      }
-      if (operator == Operator.GT && token == Long.MAX_VALUE) {
-        return NONE;
-      }
       if (operator == Operator.EQ || restriction.isLower()) {
-        first = operator == Operator.GT ? token + 1 : token;
+        start = token;
+        afterStart = operator == Operator.GT;
       }
-      if (!restriction.isLower()) {
-        last = operator == Operator.LT ? token - 1 : token;
+      if (!restriction.isLower() && !(ofScan && token == Long.MIN_VALUE)) {
+        end = token;
+        beforeEnd = operator == Operator.LT && token != Long.MIN_VALUE;
       }
     }
-    return new TokenRange(first, last);
+    boolean wraps = !ofScan && start > end;
+    long last = beforeEnd ? end - 1 : end;
+    if (afterStart && start == Long.MAX_VALUE) {
+      return wraps ? new TokenRange(Long.MIN_VALUE, last, false) : NONE;
+    }
+    return new TokenRange(afterStart ? start + 1 : start, last, wraps);
   }
 
   public boolean isEmpty() {
-    return first > last;
+    return first > last && !wraps;
   }
 
   public boolean contains(long token) {
-    return first <= token && token <= last;
+    return wraps ? first <= token || token <= last : first <= token && token <= last;
   }
 }

@@ -105,7 +105,7 @@ public final class Where {
   }
 
   public TokenRange tokenRange(Scope scope) {
-    return tokens.isEmpty() ? TokenRange.ALL : TokenRange.of(tokens, scope);
+    return tokens.isEmpty() ? TokenRange.ALL : TokenRange.of(tokens, scope, !namesPartitions());
   }
 
   public @Nullable Filter filter(Scope scope) {

@@ -122,7 +122,10 @@ record Conditions(Existence existence, List<Test> tests) {
         throw CqlException.invalid(
             "Invalid comparison with null for operator \"%s\"".formatted(operator));
       }
-      if (test.subject instanceof Part part && part.container().type() instanceof ListType) {
+      if (isInequality(operator) && comparison.hasEmptyCollectionOperand()) {
+ throw CqlException.invalid("Invalid comparison with an empty %s for operator \"%s\"".formatted(test.subject.type().cqlName().replaceAll("<.*", ""), operator));
+}
+if (test.subject instanceof Part part && part.container().type() instanceof ListType) {
         checkIndex(part.key(), scope);
       }
       bound.add(comparison);

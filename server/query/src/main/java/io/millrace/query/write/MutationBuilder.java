@@ -67,9 +67,18 @@ public final class MutationBuilder {
         }
       }
       out.end();
-    }
-    sizeCheck.accept(out.length());
-  }
+}
+for (int i = 1; i < rows.count() && plan.staticsAccumulate(); i++) {
+ for (Change[] layer : plan.staticLayers()) {
+  EntryWriter entries = out.begin(plan.table(), token, key.array(), 0, key.length());
+  cells.begin(entries, timestamp, ttl, scope.nowSeconds());
+  writeStatics(layer, scope, stored, entries);
+  out.end();
+  sizeCheck.accept(out.length());
+ }
+}
+sizeCheck.accept(out.length());
+}
 
   private int ttl(WritePlan plan, Scope scope) {
     long ttl =

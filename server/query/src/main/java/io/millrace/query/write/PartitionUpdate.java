@@ -81,8 +81,9 @@ final class PartitionUpdate implements UpdateCommand.Decision {
         new UpdateCommand(allocator, table, partition, scope.nowSeconds(), this, listener);
     Set<byte[]> rows = new TreeSet<>(Arrays::compareUnsigned);
     for (Bound statement : statements) {
-      boolean reads =
-          statement.plan.readsFirst() && statement.plan.effect() != WritePlan.Effect.STATICS;
+      // A conditional batch reads all its rows, so that its timestamp is above theirs.
+boolean reads =
+(statement.plan.readsFirst() || verdict != null) && statement.plan.effect() != WritePlan.Effect.STATICS;
       if (reads
           && statement.rows.count() > 0
           && statement.plan.clustering().columnCount() == table.clustering().size()) {
@@ -92,8 +93,8 @@ final class PartitionUpdate implements UpdateCommand.Decision {
         }
       }
     }
-    if (rows.isEmpty() && verdict != null) {
-      command.readFirstRow();
+    if (verdict != null) {
+command.alsoRead(verdict.firstRow());
     }
     workspace.intervals().setRows(rows);
     workspace.intervals().copyTo(command.slices());
@@ -121,8 +122,10 @@ final class PartitionUpdate implements UpdateCommand.Decision {
   private void build(long timestamp, @Nullable StoredRow stored, Mutations out) {
     for (Bound statement : statements) {
       scope.setFirstValue(statement.firstValue);
-      builder.build(
-          statement.plan, scope, partition.token(), statement.rows, timestamp, stored, out);
+      // As in Cassandra, a conditional batch can clear a partition or a range and fill it again.
+boolean earlier = verdict != null && statement.plan.deletesStretch();
+builder.build(
+statement.plan, scope, partition.token(), statement.rows, earlier ? timestamp - 1 : timestamp, stored, out);
     }
   }
 }

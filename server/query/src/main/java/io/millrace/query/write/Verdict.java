@@ -15,8 +15,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import io.millrace.replica.UpdateCommand;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -27,38 +28,64 @@ import java.util.TreeSet;
  * the values that stood in the way.
  */
 final class Verdict {
+  private static final byte[] STATICS = {};
+
   private final List<PartitionUpdate.Bound> conditional;
   private final Table table;
   private final boolean batch;
+
+  /** What is asked of each row, by its entry key, and of the static cells. */
+  private final NavigableMap<byte[], Conditions.Existence> asked = new TreeMap<>(Arrays::compareUnsigned);
+
   private final WireWriter rows = new WireWriter(32);
+  private boolean changesRows;
+  private boolean changesStatics;
   private List<Column> columns = List.of();
   private int rowCount;
 
   Verdict(List<PartitionUpdate.Bound> statements, boolean batch) {
-    this.conditional =
-        statements.stream().filter(each -> !each.plan().conditions().isEmpty()).toList();
-    this.table = conditional.getFirst().plan().table();
+    this.conditional = new ArrayList<>(1);
+    this.table = statements.getFirst().plan().table();
     this.batch = batch;
-    if (conditional.size() > 1) {
-      checkCompatible();
+    for (PartitionUpdate.Bound statement : statements) {
+      WritePlan plan = statement.plan();
+      changesRows |= table.clustering().isEmpty() || plan.namesRows() || plan.effect() == WritePlan.Effect.DELETE_RANGE;
+      changesStatics |= plan.staticLayers().length > 0;
+      Conditions conditions = plan.conditions();
+      if (conditions.isEmpty()) {
+        continue;
+      }
+      conditional.add(statement);
+      if (conditions.tests().isEmpty() || conditions.tests(Column.Kind.REGULAR)) {
+        ask(Objects.requireNonNullElse(statement.conditionRow(), STATICS), conditions.existence());
+      }
+      if (conditions.tests(Column.Kind.STATIC)) {
+        ask(STATICS, conditions.existence());
+      }
     }
   }
 
-  private void checkCompatible() {
-    Map<byte[], Conditions.Existence> byRow = new TreeMap<>(Arrays::compareUnsigned);
-    for (PartitionUpdate.Bound statement : conditional) {
-      Conditions.Existence existence = statement.plan().conditions().existence();
-      Conditions.Existence other =
-          byRow.put(Objects.requireNonNullElse(statement.conditionRow(), new byte[0]), existence);
-      if (other != null && other != existence) {
-        boolean withTests =
-            other == Conditions.Existence.EITHER || existence == Conditions.Existence.EITHER;
-        throw CqlException.invalid(
-            withTests
-                ? "Cannot mix IF conditions and IF EXISTS or IF NOT EXISTS for the same row"
-                : "Cannot mix IF EXISTS and IF NOT EXISTS conditions for the same row");
-      }
+  private void ask(byte[] row, Conditions.Existence existence) {
+    Conditions.Existence other = asked.put(row, existence);
+    if (other != null && other != existence) {
+      boolean withTests =
+          other == Conditions.Existence.EITHER || existence == Conditions.Existence.EITHER;
+      throw CqlException.invalid(
+          withTests
+              ? "Cannot mix IF conditions and IF EXISTS or IF NOT EXISTS for the same row"
+              : "Cannot mix IF EXISTS and IF NOT EXISTS conditions for the same row");
     }
+  }
+
+  /**
+   * When all conditions are about static cells, a refusal tells a partition without them from no
+   * partition by its first row.
+   */
+  UpdateCommand.FirstRow firstRow() {
+    if (asked.lastKey().length > 0) {
+      return UpdateCommand.FirstRow.NONE;
+    }
+    return changesRows ? UpdateCommand.FirstRow.LIVE : UpdateCommand.FirstRow.INSERTED;
   }
 
   /** Tests the conditions, on the replica's thread. */
@@ -91,26 +118,29 @@ final class Verdict {
   /** Shows the rows that the conditions are about, or failing those the static cells. */
   private void show(Snapshot current) {
     columns = shownColumns();
-    Set<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
-    boolean aboutStatics = false;
-    for (PartitionUpdate.Bound statement : conditional) {
-      byte[] key = statement.conditionRow();
-      Conditions conditions = statement.plan().conditions();
-      if (key != null && (conditions.tests().isEmpty() || conditions.tests(Column.Kind.REGULAR))) {
-        keys.add(key);
-      }
-      aboutStatics |= key == null || conditions.tests(Column.Kind.STATIC);
-      aboutStatics |= statement.plan().staticLayers().length > 0;
-    }
-    for (byte[] key : keys) {
+    for (byte[] key : asked.tailMap(STATICS, false).keySet()) {
       if (current.find(key)) {
         addRow(false, current.view());
       }
     }
-    if (rowCount == 0
-        && ((keys.isEmpty() && current.findFirst()) || (aboutStatics && current.findStatics()))) {
+    if (rowCount == 0 && (current.findFirst() || showsStatics(current.view()))) {
       addRow(false, current.view());
     }
+  }
+
+  private boolean showsStatics(RowView view) {
+    return table.columns().stream()
+        .anyMatch(column -> column.isStatic() && isRead(column) && view.cells(column).nextOf(column));
+  }
+
+  /** As in Cassandra, a column that the request has no reason to read is shown as null. */
+  private boolean isRead(Column column) {
+    if (column.isPrimaryKey() || (column.isStatic() ? changesStatics : changesRows)) {
+      return true;
+    }
+    return conditional.stream()
+        .flatMap(statement -> statement.plan().conditions().tests().stream())
+        .anyMatch(test -> test.column().equals(column));
   }
 
   private List<Column> shownColumns() {
@@ -137,7 +167,7 @@ final class Verdict {
     rows.writeByte(applied ? 1 : 0);
     for (Column column : columns) {
       int at = rows.extend(Integer.BYTES);
-      int length = view.append(column, rows);
+      int length = isRead(column) ? view.append(column, rows) : -1;
       rows.putInt(at, length);
     }
     rowCount++;

@@ -1,5 +1,8 @@
 package io.millrace.query.write;
 
+import java.util.Arrays;
+import io.millrace.protocol.types.ListType;
+
 import io.millrace.catalog.Table;
 import io.millrace.cluster.Placement;
 import io.millrace.query.run.Parameter;
@@ -44,7 +47,16 @@ public record WritePlan(
     DELETE_PARTITION
   }
 
-  boolean namesRows() {
+  /** Whether it matters that, as in Cassandra, static cells are changed once for each row named. */
+boolean staticsAccumulate() {
+ return table.isCounter() || Arrays.stream(staticLayers).flatMap(Arrays::stream).anyMatch(change -> change.column().type() instanceof ListType);
+}
+
+boolean deletesStretch() {
+ return effect == Effect.DELETE_RANGE || effect == Effect.DELETE_PARTITION;
+}
+
+boolean namesRows() {
     return effect == Effect.INSERT || effect == Effect.UPDATE || effect == Effect.DELETE_ROWS;
   }
 

@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * plain                   build mutations ---------------------> write
  * logged batch            build mutations ----> log as one ----> write, until all succeed
- * reads first             update each partition in its turn
- * logged and reads first  read each partition -> log as one ---> write, until all succeed
+ * reads first             update the partition, or each with counters, in its turn
+ * lists in many of them   read each partition, then go on as above
  * </pre>
  */
 public final class Writer implements Operation.Listener, AutoCloseable {
@@ -155,7 +155,8 @@ public final class Writer implements Operation.Listener, AutoCloseable {
       type = WriteType.COUNTER;
     }
     try {
-      bound.addTo(operation, many && type == WriteType.BATCH);
+      // A list index that is out of range in one partition must stop the writes to the others.
+bound.addTo(operation, many && type != WriteType.COUNTER);
     } catch (RuntimeException e) {
       bound.close();
       throw e;

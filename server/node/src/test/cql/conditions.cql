@@ -1,0 +1,31 @@
+-- What a refusal shows when static cells and rows meet.
+CREATE TABLE t (k int, c int, s int STATIC, z int STATIC, v int, e set<int>, l list<int>, PRIMARY KEY (k, c));
+INSERT INTO t (k, c, s, z, v) VALUES (1, 1, 10, 20, 30) IF NOT EXISTS;
+INSERT INTO t (k, c, v) VALUES (1, 1, 0) IF NOT EXISTS;
+INSERT INTO t (k, c, s) VALUES (1, 1, 0) IF NOT EXISTS;
+INSERT INTO t (k, s) VALUES (1, 0) IF NOT EXISTS;
+UPDATE t SET v = 0 WHERE k = 1 AND c = 2 IF EXISTS;
+UPDATE t SET v = 0, s = 0 WHERE k = 1 AND c = 2 IF EXISTS;
+UPDATE t SET v = 0 WHERE k = 1 AND c = 2 IF v = 1;
+UPDATE t SET v = 0 WHERE k = 1 AND c = 2 IF v = 1 AND s = 10;
+BEGIN BATCH UPDATE t SET v = 0 WHERE k = 1 AND c = 2 IF s = 0; APPLY BATCH;
+-- Partition 2 has a row that only its cell keeps alive, and no static cell.
+UPDATE t SET v = 1 WHERE k = 2 AND c = 5 IF v = null;
+UPDATE t SET s = 1 WHERE k = 2 IF EXISTS;
+UPDATE t SET s = 1 WHERE k = 2 IF s = 1;
+UPDATE t SET v = 1 WHERE k = 2 AND c = 6 IF s = 1;
+UPDATE t SET v = 1 WHERE k = 3 AND c = 6 IF s = 1;
+-- The static cells count as a row of their own when conditions are mixed.
+BEGIN BATCH INSERT INTO t (k, c) VALUES (2, 7) IF NOT EXISTS; UPDATE t SET v = 7 WHERE k = 2 AND c = 7 IF s = null; APPLY BATCH;
+BEGIN BATCH INSERT INTO t (k, s) VALUES (2, 7) IF NOT EXISTS; UPDATE t SET v = 7 WHERE k = 2 AND c = 7 IF s = null; APPLY BATCH;
+BEGIN BATCH INSERT INTO t (k, c) VALUES (2, 8) IF NOT EXISTS; UPDATE t SET v = 7 WHERE k = 2 AND c IN (1, 2); APPLY BATCH;
+-- An empty collection is null, and has no order.
+UPDATE t SET v = 2 WHERE k = 2 AND c = 5 IF e = {};
+UPDATE t SET v = 3 WHERE k = 2 AND c = 5 IF e <= {};
+UPDATE t SET v = 3 WHERE k = 2 AND c = 5 IF l >= [];
+UPDATE t SET v = 3 WHERE k = 2 AND c = 5 IF l < [1];
+-- A conditional batch can clear a range or a partition and fill it again; a deleted row stays so.
+BEGIN BATCH DELETE FROM t WHERE k = 2 AND c > 0; INSERT INTO t (k, c, v) VALUES (2, 9, 9) IF NOT EXISTS; APPLY BATCH;
+SELECT k, c, v FROM t WHERE k = 2;
+BEGIN BATCH DELETE FROM t WHERE k = 1; UPDATE t SET v = 4 WHERE k = 1 AND c = 4 IF s = 10; DELETE FROM t WHERE k = 1 AND c = 3; INSERT INTO t (k, c) VALUES (1, 3); APPLY BATCH;
+SELECT k, c, s, v FROM t WHERE k = 1;
