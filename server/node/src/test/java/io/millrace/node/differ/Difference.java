@@ -10,12 +10,16 @@ record Difference(int index, Step.Cql step, List<String> expected, List<String> 
   }
 
   static boolean agree(List<String> expected, List<String> actual) {
-    return isError(expected) && isError(actual)
+    return (isError(expected) && isError(actual))
         ? expected.getFirst().equals(actual.getFirst())
         : expected.equals(actual);
   }
 
-  /** Whether the tested server refused with such a message. */
+  boolean bothAnswered() {
+ return !isError(expected) && !isError(actual);
+}
+
+/** Whether the tested server refused with such a message. */
 boolean actualMatches(String message) {
  return isError(actual) && actual.getLast().matches(Player.REMARK + message);
 }

@@ -24,7 +24,14 @@ DESCENDING_COLLECTION {
 UNCHECKED_CONDITION {
  @Override
  boolean covers(Difference difference) {
-  return !difference.splitsData() && difference.actualMatches("(Invalid comparison with|Invalid negative list index).*");
+  return !difference.splitsData() && difference.step().text().contains(" IF ") && difference.actualMatches("(Invalid comparison with|Invalid negative list index|Invalid unset value).*");
+ }
+},
+/** Cassandra finds deleted and expired elements in a static collection. */
+STATIC_CONTAINS {
+ @Override
+ boolean covers(Difference difference) {
+  return difference.step().text().matches("SELECT .* WHERE.* s\\d+( CONTAINS |\\[).*") && difference.bothAnswered() && difference.expected().size() >= difference.actual().size();
  }
 },
 /** Cassandra gives the least or greatest timeuuid a type that no driver knows. */

@@ -13,7 +13,10 @@ final class Relations {
   private final Terms terms;
   private final List<String> relations = new ArrayList<>();
 
-  Relations(Dice dice, Shape shape, Terms terms) {
+  /** Whether an IN may repeat a value. Before a slice of tuples, Cassandra then finds wrong rows. */
+private boolean repeats = true;
+
+Relations(Dice dice, Shape shape, Terms terms) {
     this.dice = dice;
     this.shape = shape;
     this.terms = terms;
@@ -24,7 +27,7 @@ final class Relations {
     for (Column column : columns) {
       relations.add(
           dice.chance(inPercent)
-              ? column.name() + " IN " + terms.alternatives(() -> column.value(dice))
+              ? column.name() + " IN " + terms.alternatives(() -> column.value(dice), repeats)
               : column.name() + " = " + terms.of(column));
     }
   }
@@ -34,17 +37,20 @@ final class Relations {
     List<Column> columns = shape.clustering;
     int chosen = dice.between(0, columns.size());
     int alone = dice.chance(25) ? dice.between(0, chosen) : chosen;
+boolean tuples = chosen < columns.size() && dice.chance(45);
+repeats = !tuples;
     choose(columns.subList(0, alone), inPercent);
     if (alone < chosen) {
       chooseTogether(columns.subList(alone, chosen));
     }
     if (chosen < columns.size() && dice.chance(75)) {
-      boolean tuples = dice.chance(45);
+      
       for (String side : dice.some(List.of(">", "<"), 1, 2)) {
         String operator = side + dice.pick(" ", "= ");
         List<Column> sliced = columns.subList(chosen, dice.between(chosen + 1, columns.size()));
         relations.add(
-            tuples && dice.chance(90)
+            // Beside a bound in parentheses, Cassandra takes a container apart as if it were one too.
+tuples && (!sliced.getFirst().type().parts().isEmpty() || dice.chance(90))
                 ? "(" + Shape.names(sliced) + ") " + operator + tuple(sliced)
                 : sliced.getFirst().name() + " " + operator + terms.bound(sliced.getFirst().value(dice)));
       }
@@ -53,8 +59,8 @@ final class Relations {
 
   private void chooseTogether(List<Column> columns) {
     String right =
-        dice.chance(40)
-            ? "= " + tuple(columns)
+        !repeats || dice.chance(40)
+? "= " + tuple(columns)
             : "IN (" + String.join(", ", dice.repeat(1, 4, () -> tuple(columns))) + ")";
     relations.add("(" + Shape.names(columns) + ") " + right);
   }

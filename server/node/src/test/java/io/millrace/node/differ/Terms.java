@@ -44,8 +44,10 @@ return term(value, 0);
   }
 
   /** What follows IN. */
-  String alternatives(Supplier<Value> values) {
-    List<Value> chosen = dice.repeat(dice.chance(5) ? 0 : 1, 4, values);
+  String alternatives(Supplier<Value> values, boolean repeats) {
+List<Value> drawn = dice.repeat(dice.chance(5) ? 0 : 1, 4, values);
+// Containers can be equal though they are written differently.
+List<Value> chosen = repeats ? drawn : drawn.stream().distinct().limit(drawn.stream().anyMatch(Value::isContainer) ? 1 : 4).toList();
     Value list = Value.join("[]", "[]", chosen);
 if (prepared && list.bindable() && dice.chance(40)) {
 return marker(list.cql());

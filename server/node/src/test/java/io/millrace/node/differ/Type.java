@@ -77,11 +77,12 @@ record Type(String name, boolean frozen, List<Type> parts, List<Value> pool) {
 
   static Type anyMultiCell(Dice dice, Type user, int depth) {
     String name = dice.pick("list", "set", "map", USER);
-    int count = name.equals("map") ? 2 : 1;
-    return name.equals(USER)
-        ? user
-        : new Type(
-            name, false, dice.repeat(count, count, () -> anyFrozen(dice, user, depth)), List.of());
+    if (name.equals(USER)) {
+ return user;
+}
+Type first = anyFrozen(dice, user, depth);
+Type second = dice.chance(40) ? first : anyFrozen(dice, user, depth);
+return new Type(name, false, name.equals("map") ? List.of(first, second) : List.of(first), List.of());
   }
 
   static Type vector() {

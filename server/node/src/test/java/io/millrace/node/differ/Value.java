@@ -43,7 +43,11 @@ record Value(String cql, String json, boolean unsorted, boolean bindable) {
 
   static final Value NULL = new Value("null", "null");
 
-  static Value of(long number) {
+  boolean isContainer() {
+ return cql.matches("[\\[({].*");
+}
+
+static Value of(long number) {
     return new Value(Long.toString(number), Long.toString(number));
   }
 

@@ -128,7 +128,10 @@ return name + " = " + name + " - " + terms.nullable(type.is("map") ? type.keys()
 
   /** Cassandra reads only the rows that conditions are about, and takes others' lists as empty. */
 private boolean mayRead(Column column) {
- return !column.type().is("list") || column.isStatic() || (!conditional && partition.isEmpty()) || shape.clustering.isEmpty() || (conditional && shape.statics().isEmpty());
+ if (!column.type().is("list") || shape.clustering.isEmpty()) {
+ return true;
+}
+return conditional ? column.isStatic() || shape.statics().isEmpty() : partition.isEmpty();
 }
 
 private record Part(String text, Type type) {}
@@ -204,8 +207,12 @@ private record Part(String text, Type type) {}
         type.is("list", "map", Type.USER) && dice.chance(40)
             ? part(column)
             : new Part(column.name(), type);
-    if (dice.chance(15)) {
-      return subject.text + " IN " + terms.alternatives(() -> subject.type.value(dice));
+    // Cassandra compares a map's value as if it had the type of the keys.
+if (type.is("map") && !subject.type.equals(type) && !type.keys().parts().contains(subject.type)) {
+ return subject.text + dice.pick(" = null", " != null");
+}
+if (dice.chance(15)) {
+return subject.text + " IN " + terms.alternatives(() -> subject.type.value(dice), true);
     }
     String operator = dice.pick(" = ", " = ", " != ", " != ", " < ", " <= ", " > ", " >= ");
     boolean isNull = operator.equals(" = ") && dice.chance(40);

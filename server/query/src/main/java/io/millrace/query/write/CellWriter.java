@@ -18,6 +18,7 @@ import io.millrace.replica.MultiCell;
 import io.millrace.stages.Memory;
 import io.millrace.storage.row.EntryWriter;
 import io.millrace.storage.row.Row;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ final class CellWriter {
     value.reset(KEPT_BYTES);
     int length = change.value().append(scope, value);
     Column column = change.column();
-    if (length == Expression.UNSET) {
+    if (length == Expression.UNSET && change.kind() != Change.Kind.PUT) {
       return;
     }
     if (change.kind() != Change.Kind.SET || column.type().isMultiCell()) {
@@ -90,7 +91,7 @@ final class CellWriter {
       case SET -> {
         // Just older than the new elements, so that it deletes only those before them.
         deleteColumn(column, timestamp - 1);
-        addElements(column, length, false, scope);
+        addElements(column, length, false, scope, stored);
       }
       case PUT, DELETE_ELEMENT -> put(change, length, scope, stored);
       case ADD, PREPEND, SUBTRACT -> {
@@ -99,14 +100,14 @@ final class CellWriter {
         } else if (change.kind() == Change.Kind.SUBTRACT) {
           subtract(change, length, stored);
         } else {
-          addElements(column, length, change.kind() == Change.Kind.PREPEND, scope);
+          addElements(column, length, change.kind() == Change.Kind.PREPEND, scope, stored);
         }
       }
     }
   }
 
   /** Canonical sets and maps are in the order of their paths already. */
-  private void addElements(Column column, int length, boolean prepend, Scope scope) {
+  private void addElements(Column column, int length, boolean prepend, Scope scope, @Nullable StoredRow stored) {
     if (length <= 0) {
       return;
     }
@@ -124,18 +125,18 @@ final class CellWriter {
       int keyLength = elements.length();
       if (type instanceof ListType) {
         MultiCell.appendListPath(position++, scope.uniqueTime().hostId().hashCode(), path);
-      } else if (type instanceof UserType) {
-        MultiCell.appendFieldPath(elements.index(), path);
-      } else {
+listElement(column, keyAt, keyLength, stored);
+} else if (type instanceof UserType) {
+if (!elements.isNull()) {
+MultiCell.appendFieldPath(elements.index(), path);
+element(column, keyAt, keyLength);
+}
+} else {
         if (type instanceof MapType) {
           elements.next();
         }
         keyedCell(column, keyAt, keyLength, elements.offset(), elements.length());
-        continue;
-      }
-      if (!elements.isNull()) {
-        element(column, elements.offset(), elements.length());
-      }
+        }
     }
   }
 
@@ -146,7 +147,7 @@ final class CellWriter {
     }
     if (column.type() instanceof ListType) {
       if (stored != null) {
-        stored.pathsOf(column, value.toByteArray()).forEach(each -> element(column, each, -1));
+        stored.pathsOf(column, value.toByteArray()).forEach(each -> replace(column, each, -1, stored));
       }
       return;
     }
@@ -176,16 +177,17 @@ final class CellWriter {
                       : column.type() instanceof SetType ? "set element" : "map key"));
     }
     path.clear();
-    if (column.type() instanceof UserType) {
-      MultiCell.appendFieldPath(BigEndian.getInt(value.array(), keyAt), path);
+if (length == Expression.UNSET) {
+ if (list && stored != null) {
+  stored.pathAt(column, BigEndian.getInt(value.array(), keyAt), false); // The index must still be good.
+ }
+} else if (column.type() instanceof UserType) {
+MultiCell.appendFieldPath(BigEndian.getInt(value.array(), keyAt), path);
       element(column, 0, length);
     } else if (!list) {
       keyedCell(column, keyAt, keyLength, 0, length);
     } else if (stored != null) {
-      element(
-          column,
-          stored.pathAt(column, BigEndian.getInt(value.array(), keyAt), length < 0),
-          length);
+      replace(column, stored.pathAt(column, BigEndian.getInt(value.array(), keyAt), length < 0), length, stored);
     }
   }
 
@@ -229,13 +231,13 @@ final class CellWriter {
     }
   }
 
-  private void element(Column column, byte[] storedPath, int length) {
-    path.clear();
-    path.writeRaw(storedPath);
-    element(column, 0, length);
+  private void replace(Column list, byte[] storedPath, int length, StoredRow stored) {
+path.clear();
+path.writeRaw(storedPath);
+listElement(list, 0, length, stored);
   }
 
-  /** Writes the cell at the path, with a range of the value buffer; a negative length deletes. */
+/** Writes the cell at the path, with a range of the value buffer; a negative length deletes. */
   private void element(Column column, int offset, int length) {
     if (length < 0) {
       out().tombstone(column.id(), timestamp, nowSeconds);
@@ -247,6 +249,14 @@ final class CellWriter {
       Memory.copy(value.array(), offset, out().value(length), length);
     }
   }
+
+  /** The same for a list, whose later changes in the statement must see this one. */
+private void listElement(Column column, int offset, int length, @Nullable StoredRow stored) {
+ element(column, offset, length);
+ if (stored != null) {
+  stored.wrote(column, path.toByteArray(), timestamp, length < 0 ? null : Arrays.copyOfRange(value.array(), offset, offset + length));
+ }
+}
 
   private void writePath() {
     Memory.copy(path.array(), 0, out().path(path.length()), path.length());

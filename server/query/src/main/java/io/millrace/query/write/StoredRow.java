@@ -15,6 +15,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Comparator;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,10 +28,19 @@ final class StoredRow {
   /** A host's total, and how many increments of this update came before the one that made it. */
   record Counter(long total, int earlierIncrements) {}
 
-  private record CounterId(ByteBuffer row, int column) {}
+  private record CellsId(ByteBuffer row, int column) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared as a record.
+  private record Element(byte[] path, long timestamp, byte @Nullable [] value) {
+    /** As storage merges cells: the newer wins, then a deletion, then the greater value. */
+    static final Comparator<Element> PRECEDENCE =
+        Comparator.comparingLong(Element::timestamp)
+            .thenComparing(Element::value, Comparator.nullsLast(Arrays::compareUnsigned));
+  }
 
   private final Snapshot snapshot;
-  private final Map<CounterId, Counter> counters = new HashMap<>();
+  private final Map<CellsId, List<Element>> written = new HashMap<>();
+  private final Map<CellsId, Counter> counters = new HashMap<>();
   private byte[] entryKey = {};
 
   StoredRow(Snapshot snapshot) {
@@ -44,20 +57,26 @@ final class StoredRow {
     snapshot.find(key);
   }
 
+  /** Forgets what {@link #wrote} was told: list changes see only those of their own statement. */
+  void startStatement() {
+    written.clear();
+  }
+
+  /** Tells of a list's cell that the statement has just written; a null value deletes. */
+  void wrote(Column list, byte[] path, long timestamp, byte @Nullable [] value) {
+    written.computeIfAbsent(id(list), _ -> new ArrayList<>()).add(new Element(path, timestamp, value));
+  }
+
   /** The path of the element of a list at an index, which is to be deleted or set. */
   byte[] pathAt(Column list, int index, boolean deletes) {
-    LiveCells cells = snapshot.view().cells(list);
-    int size = 0;
-    for (; cells.nextOf(list); size++) {
-      if (size == index) {
-        return path(cells.row());
-      }
+    List<Element> elements = elements(list);
+    if (index < 0 || index >= elements.size()) {
+      throw CqlException.invalid(
+          elements.isEmpty()
+              ? "Attempted to %s a list which is null".formatted(deletes ? "delete an element from" : "set an element on")
+              : "List index %d out of bound, list has size %d".formatted(index, elements.size()));
     }
-    throw CqlException.invalid(
-        size == 0
-            ? "Attempted to %s a list which is null"
-                .formatted(deletes ? "delete an element from" : "set an element on")
-            : "List index %d out of bound, list has size %d".formatted(index, size));
+    return elements.get(index).path;
   }
 
   /** The paths, in order, of a list's elements that are among those of another list. */
@@ -68,20 +87,30 @@ final class StoredRow {
     while (reader.next()) {
       wanted.add(Arrays.copyOfRange(others, reader.offset(), reader.offset() + reader.length()));
     }
-    List<byte[]> paths = new ArrayList<>();
+    return elements(list).stream().filter(each -> wanted.contains(each.value)).map(Element::path).toList();
+  }
+
+  private List<Element> elements(Column list) {
+    Map<byte[], Element> byPath = new TreeMap<>(Arrays::compareUnsigned);
     for (LiveCells cells = snapshot.view().cells(list); cells.nextOf(list); ) {
       Row cell = cells.row();
-      if (wanted.contains(Memory.toArray(cell.value(), cell.valueLength()))) {
-        paths.add(path(cell));
-      }
+      Element stored = new Element(path(cell), cell.cellTimestamp(), Memory.toArray(cell.value(), cell.valueLength()));
+      byPath.put(stored.path, stored);
     }
-    return paths;
+    for (Element element : written.getOrDefault(id(list), List.of())) {
+      byPath.merge(element.path, element, BinaryOperator.maxBy(Element.PRECEDENCE));
+    }
+    return byPath.values().stream().filter(each -> each.value != null).toList();
+  }
+
+  private CellsId id(Column column) {
+    return new CellsId(ByteBuffer.wrap(entryKey), column.id());
   }
 
   /** Adds to a host's total. A batch may do so again, and then builds on its own increment. */
   Counter add(Column column, WireWriter host, long delta) {
     return counters.compute(
-        new CounterId(ByteBuffer.wrap(entryKey), column.id()),
+        id(column),
         (_, earlier) ->
             earlier == null
                 ? new Counter(storedTotal(column, host.toByteArray()) + delta, 0)

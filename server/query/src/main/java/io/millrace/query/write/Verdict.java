@@ -50,12 +50,13 @@ final class Verdict {
     for (PartitionUpdate.Bound statement : statements) {
       WritePlan plan = statement.plan();
       changesRows |= table.clustering().isEmpty() || plan.namesRows() || plan.effect() == WritePlan.Effect.DELETE_RANGE;
-      changesStatics |= plan.staticLayers().length > 0;
+      
       Conditions conditions = plan.conditions();
       if (conditions.isEmpty()) {
         continue;
       }
       conditional.add(statement);
+changesStatics |= plan.staticLayers().length > 0;
       if (conditions.tests().isEmpty() || conditions.tests(Column.Kind.REGULAR)) {
         ask(Objects.requireNonNullElse(statement.conditionRow(), STATICS), conditions.existence());
       }
