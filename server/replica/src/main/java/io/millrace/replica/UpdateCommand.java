@@ -1,11 +1,10 @@
 package io.millrace.replica;
 
-import io.millrace.storage.row.Row;
-
 import io.millrace.catalog.Table;
 import io.millrace.stages.Allocator;
 import io.millrace.storage.Sharding;
 import io.millrace.storage.Slices;
+import io.millrace.storage.row.Row;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +20,14 @@ public final class UpdateCommand extends Command implements AutoCloseable {
   }
 
   /** Which row at the start of the partition is read beside the slices. */
-public enum FirstRow {
- NONE,
- LIVE,
- /** The first that an INSERT keeps alive, whatever its cells. */
- INSERTED
-}
+  public enum FirstRow {
+    NONE,
+    LIVE,
+    /** The first that an INSERT keeps alive, whatever its cells. */
+    INSERTED
+  }
 
-final Table table;
+  final Table table;
   final PartitionId partition;
   final long nowSeconds;
   final Decision decision;
@@ -58,17 +57,19 @@ final Table table;
   }
 
   public void alsoRead(FirstRow row) {
-firstRow = row;
-}
+    firstRow = row;
+  }
 
-boolean readsFirstRow() {
-return firstRow != FirstRow.NONE;
-}
+  boolean readsFirstRow() {
+    return firstRow != FirstRow.NONE;
+  }
 
-/** Whether the row is of the kind whose first is wanted. The view is on the partition. */
-boolean canBeFirst(long entry, RowView view) {
- return firstRow == FirstRow.INSERTED ? new Row().wrap(entry).hasLiveMarker(nowSeconds) : firstRow == FirstRow.LIVE && view.row(entry, false);
-}
+  /** Whether the row is of the kind whose first is wanted. The view is on the partition. */
+  boolean canBeFirst(long entry, RowView view) {
+    return firstRow == FirstRow.INSERTED
+        ? new Row().wrap(entry).hasLiveMarker(nowSeconds)
+        : firstRow == FirstRow.LIVE && view.row(entry, false);
+  }
 
   @Override
   public int shard(int shardCount) {

@@ -45,8 +45,8 @@ final class UpdateQueue implements Visitor, AutoCloseable {
   private @Nullable StorageException overlayFailure;
   private boolean scheduled;
 
-/** Whether the read is the one for the first row, which comes after that of the slices. */
-private boolean seeksFirst;
+  /** Whether the read is the one for the first row, which comes after that of the slices. */
+  private boolean seeksFirst;
 
   /** The newest range deletion that the read has met. */
   private long deletedMicros;
@@ -90,12 +90,12 @@ private boolean seeksFirst;
     }
     scheduled = false;
     if (current == null) {
-current = waiting.remove();
-deletedMicros = Row.NO_TIMESTAMP;
-startRead(current, current.readsFirstRow() && current.slices().count() == 0);
-} else if (unsent == null) {
-startRead(current, true);
-} else {
+      current = waiting.remove();
+      deletedMicros = Row.NO_TIMESTAMP;
+      startRead(current, current.readsFirstRow() && current.slices().count() == 0);
+    } else if (unsent == null) {
+      startRead(current, true);
+    } else {
       store.write(unsent);
       unsent = null;
       current = null;
@@ -105,11 +105,11 @@ startRead(current, true);
   }
 
   private void startRead(UpdateCommand update, boolean ofFirstRow) {
-seeksFirst = ofFirstRow;
+    seeksFirst = ofFirstRow;
     read.partition(update.table.id(), update.partition.token(), false);
     read.key().put(update.partition.key(), 0, update.partition.key().length);
     if (ofFirstRow) {
-read.slices().setAll();
+      read.slices().setAll();
     } else {
       read.slices().copyFrom(update.slices());
     }
@@ -129,7 +129,7 @@ read.slices().setAll();
     }
     UpdateCommand update = Objects.requireNonNull(current);
     boolean candidate = seeksFirst && Entry.isRow(entry);
-if (candidate) {
+    if (candidate) {
       replica.view().partition(update.table, update.nowSeconds, 0, 0, 0, 0);
       if (!update.canBeFirst(entry, replica.view())) {
         return Next.CONTINUE;
@@ -147,15 +147,15 @@ if (candidate) {
   @Override
   public void finished(@Nullable StorageException failure) {
     UpdateCommand update = Objects.requireNonNull(current);
-if (failure == null && update.readsFirstRow() && !seeksFirst) {
-  // The overlay is empty for such an update, and can hold what was found so far.
-  overlay.put(found.address(), found.length());
-  found.clear();
-  scheduled = true;
-  queues.schedule(this);
-  return;
-}
-Decided outcome = new Decided(update);
+    if (failure == null && update.readsFirstRow() && !seeksFirst) {
+      // The overlay is empty for such an update, and can hold what was found so far.
+      overlay.put(found.address(), found.length());
+      found.clear();
+      scheduled = true;
+      queues.schedule(this);
+      return;
+    }
+    Decided outcome = new Decided(update);
     outcome.failure = failure == null ? overlayFailure : failure;
     try {
       if (outcome.failure == null && decide(outcome.update)) {

@@ -16,15 +16,15 @@ record Difference(int index, Step.Cql step, List<String> expected, List<String> 
   }
 
   boolean bothAnswered() {
- return !isError(expected) && !isError(actual);
-}
+    return !isError(expected) && !isError(actual);
+  }
 
-/** Whether the tested server refused with such a message. */
-boolean actualMatches(String message) {
- return isError(actual) && actual.getLast().matches(Player.REMARK + message);
-}
+  /** Whether the tested server refused with such a message. */
+  boolean actualMatches(String message) {
+    return isError(actual) && actual.getLast().matches(Player.REMARK + message);
+  }
 
-/** Whether the servers may hold different data from here on. */
+  /** Whether the servers may hold different data from here on. */
   boolean splitsData() {
     return wrote(expected) != wrote(actual);
   }

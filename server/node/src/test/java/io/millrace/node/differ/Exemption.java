@@ -11,43 +11,49 @@ enum Exemption {
     @Override
     boolean coversRefusal(Step.Cql step, String error) {
       return error.contains("ServerError") || error.startsWith("error ReadFailure");
-}
-},
-/** Cassandra does not see that a descending clustering column is a collection. */
-DESCENDING_COLLECTION {
- @Override
- boolean coversRefusal(Step.Cql step, String error) {
-  return error.matches(".*(CONTAINS( KEY)? on non-\\w+ column|but found argument) c\\d.*");
- }
-},
-/** Cassandra stops checking conditions at the first that fails. */
-UNCHECKED_CONDITION {
- @Override
- boolean covers(Difference difference) {
-  return !difference.splitsData() && difference.step().text().contains(" IF ") && difference.actualMatches("(Invalid comparison with|Invalid negative list index|Invalid unset value).*");
- }
-},
-/** Cassandra finds deleted and expired elements in a static collection. */
-STATIC_CONTAINS {
- @Override
- boolean covers(Difference difference) {
-  return difference.step().text().matches("SELECT .* WHERE.* s\\d+( CONTAINS |\\[).*") && difference.bothAnswered() && difference.expected().size() >= difference.actual().size();
- }
-},
-/** Cassandra gives the least or greatest timeuuid a type that no driver knows. */
-TIMEUUID_AGGREGATE {
- @Override
- boolean covers(Difference difference) {
-  return difference.expected().stream().anyMatch(line -> line.contains("'LegacyTimeUUIDType'"));
- }
-},
-/** Cassandra sorts the rows of several partitions by their JSON text. */
-JSON_ORDER {
- @Override
- boolean covers(Difference difference) {
-  return difference.step().text().matches("SELECT JSON \\* .* p\\d+ IN .*ORDER BY.*") && difference.expected().size() == difference.actual().size();
- }
-};
+    }
+  },
+  /** Cassandra does not see that a descending clustering column is a collection. */
+  DESCENDING_COLLECTION {
+    @Override
+    boolean coversRefusal(Step.Cql step, String error) {
+      return error.matches(".*(CONTAINS( KEY)? on non-\\w+ column|but found argument) c\\d.*");
+    }
+  },
+  /** Cassandra stops checking conditions at the first that fails. */
+  UNCHECKED_CONDITION {
+    @Override
+    boolean covers(Difference difference) {
+      return !difference.splitsData()
+          && difference.step().text().contains(" IF ")
+          && difference.actualMatches(
+              "(Invalid comparison with|Invalid negative list index|Invalid unset value).*");
+    }
+  },
+  /** Cassandra finds deleted and expired elements in a static collection. */
+  STATIC_CONTAINS {
+    @Override
+    boolean covers(Difference difference) {
+      return difference.step().text().matches("SELECT .* WHERE.* s\\d+( CONTAINS |\\[).*")
+          && difference.bothAnswered()
+          && difference.expected().size() >= difference.actual().size();
+    }
+  },
+  /** Cassandra gives the least or greatest timeuuid a type that no driver knows. */
+  TIMEUUID_AGGREGATE {
+    @Override
+    boolean covers(Difference difference) {
+      return difference.expected().stream().anyMatch(line -> line.contains("'LegacyTimeUUIDType'"));
+    }
+  },
+  /** Cassandra sorts the rows of several partitions by their JSON text. */
+  JSON_ORDER {
+    @Override
+    boolean covers(Difference difference) {
+      return difference.step().text().matches("SELECT JSON \\* .* p\\d+ IN .*ORDER BY.*")
+          && difference.expected().size() == difference.actual().size();
+    }
+  };
 
   /** Whether Cassandra should not have given this error, which is its kind and its message. */
   boolean coversRefusal(Step.Cql step, String error) {

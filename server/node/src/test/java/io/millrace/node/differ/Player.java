@@ -43,7 +43,8 @@ final class Player implements AutoCloseable {
         config ->
             config
                 .withInt(DefaultDriverOption.REQUEST_PAGE_SIZE, 0)
-                .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false).withInt(DefaultDriverOption.SESSION_LEAK_THRESHOLD, 0)
+                .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false)
+                .withInt(DefaultDriverOption.SESSION_LEAK_THRESHOLD, 0)
                 .withBoolean(DefaultDriverOption.METADATA_TOKEN_MAP_ENABLED, false)
                 .withDuration(
                     DefaultDriverOption.CONTROL_CONNECTION_AGREEMENT_TIMEOUT, Duration.ZERO)

@@ -73,8 +73,8 @@ final class Query {
     int aggregates = dice.chance(grouped ? 80 : 15) ? 60 : 0;
     List<Column> columns = dice.chance(8) ? ofPartition() : shape.all();
     return dice.some(columns, 1, 4).stream()
-.map(column -> dice.chance(aggregates) ? aggregate(column) : selector(column))
-.collect(joining(", ", "", shape.insertsExpire ? ", " + Shape.names(shape.cells) : ""));
+        .map(column -> dice.chance(aggregates) ? aggregate(column) : selector(column))
+        .collect(joining(", ", "", shape.insertsExpire ? ", " + Shape.names(shape.cells) : ""));
   }
 
   private String aggregate(Column column) {
@@ -120,8 +120,8 @@ final class Query {
       forms.add(type.name() + "_as_blob(@)");
     }
     String selector = dice.pick(forms).replace("@", column.name());
-// In a column's name Cassandra shuffles the fields of a literal, and does not double quotes.
-return selector.matches(".*(\\{|'').*") ? selector + " AS part" : selector;
+    // In a column's name Cassandra shuffles the fields of a literal, and does not double quotes.
+    return selector.matches(".*(\\{|'').*") ? selector + " AS part" : selector;
   }
 
   private String groups() {

@@ -13,10 +13,12 @@ final class Relations {
   private final Terms terms;
   private final List<String> relations = new ArrayList<>();
 
-  /** Whether an IN may repeat a value. Before a slice of tuples, Cassandra then finds wrong rows. */
-private boolean repeats = true;
+  /**
+   * Whether an IN may repeat a value. Before a slice of tuples, Cassandra then finds wrong rows.
+   */
+  private boolean repeats = true;
 
-Relations(Dice dice, Shape shape, Terms terms) {
+  Relations(Dice dice, Shape shape, Terms terms) {
     this.dice = dice;
     this.shape = shape;
     this.terms = terms;
@@ -37,22 +39,26 @@ Relations(Dice dice, Shape shape, Terms terms) {
     List<Column> columns = shape.clustering;
     int chosen = dice.between(0, columns.size());
     int alone = dice.chance(25) ? dice.between(0, chosen) : chosen;
-boolean tuples = chosen < columns.size() && dice.chance(45);
-repeats = !tuples;
+    boolean tuples = chosen < columns.size() && dice.chance(45);
+    repeats = !tuples;
     choose(columns.subList(0, alone), inPercent);
     if (alone < chosen) {
       chooseTogether(columns.subList(alone, chosen));
     }
     if (chosen < columns.size() && dice.chance(75)) {
-      
+
       for (String side : dice.some(List.of(">", "<"), 1, 2)) {
         String operator = side + dice.pick(" ", "= ");
         List<Column> sliced = columns.subList(chosen, dice.between(chosen + 1, columns.size()));
         relations.add(
-            // Beside a bound in parentheses, Cassandra takes a container apart as if it were one too.
-tuples && (!sliced.getFirst().type().parts().isEmpty() || dice.chance(90))
+            // Beside a bound in parentheses, Cassandra takes a container apart as if it were one
+            // too.
+            tuples && (!sliced.getFirst().type().parts().isEmpty() || dice.chance(90))
                 ? "(" + Shape.names(sliced) + ") " + operator + tuple(sliced)
-                : sliced.getFirst().name() + " " + operator + terms.bound(sliced.getFirst().value(dice)));
+                : sliced.getFirst().name()
+                    + " "
+                    + operator
+                    + terms.bound(sliced.getFirst().value(dice)));
       }
     }
   }
@@ -60,7 +66,7 @@ tuples && (!sliced.getFirst().type().parts().isEmpty() || dice.chance(90))
   private void chooseTogether(List<Column> columns) {
     String right =
         !repeats || dice.chance(40)
-? "= " + tuple(columns)
+            ? "= " + tuple(columns)
             : "IN (" + String.join(", ", dice.repeat(1, 4, () -> tuple(columns))) + ")";
     relations.add("(" + Shape.names(columns) + ") " + right);
   }
@@ -69,15 +75,19 @@ tuples && (!sliced.getFirst().type().parts().isEmpty() || dice.chance(90))
     if (dice.chance(50)) {
       return columns.stream().map(terms::of).collect(joining(", ", "(", ")"));
     }
-    return terms.bound(Value.join("()", "[]", columns.stream().map(each -> each.value(dice)).toList()));
+    return terms.bound(
+        Value.join("()", "[]", columns.stream().map(each -> each.value(dice)).toList()));
   }
 
   void token() {
     for (String side : dice.chance(15) ? List.of("") : dice.some(List.of(">", "<"), 1, 2)) {
       String bound =
           dice.chance(60)
-              ? shape.partition.stream().map(each -> terms.bound(each.value(dice))).collect(joining(", ", "token(", ")"))
-              : terms.bound(Value.of(dice.pick(List.of(0L, 1L << 62, Long.MIN_VALUE, Long.MAX_VALUE))));
+              ? shape.partition.stream()
+                  .map(each -> terms.bound(each.value(dice)))
+                  .collect(joining(", ", "token(", ")"))
+              : terms.bound(
+                  Value.of(dice.pick(List.of(0L, 1L << 62, Long.MIN_VALUE, Long.MAX_VALUE))));
       String operator = side.isEmpty() ? "=" : side + dice.pick("", "=");
       relations.add("token(%s) %s %s".formatted(Shape.names(shape.partition), operator, bound));
     }
@@ -99,7 +109,8 @@ tuples && (!sliced.getFirst().type().parts().isEmpty() || dice.chance(90))
     } else if (dice.chance(45)) {
       choose(List.of(column), 40);
     } else {
-      relations.add(name + dice.pick(" < ", " <= ", " > ", " >= ") + terms.bound(column.value(dice)));
+      relations.add(
+          name + dice.pick(" < ", " <= ", " > ", " >= ") + terms.bound(column.value(dice)));
     }
   }
 

@@ -22,18 +22,20 @@ final class Shape {
   record Column(String name, Type type, boolean isStatic, boolean descending, List<Value> usual) {
     Value value(Dice dice) {
       Value value = usual.isEmpty() || dice.chance(3) ? type.value(dice) : dice.pick(usual);
-// Cassandra does not sort a set or a map that is bound to a descending column.
-return descending && value.unsorted() ? new Value(value.cql(), value.json(), true, false) : value;
+      // Cassandra does not sort a set or a map that is bound to a descending column.
+      return descending && value.unsorted()
+          ? new Value(value.cql(), value.json(), true, false)
+          : value;
     }
   }
 
   final Mode mode;
 
-/**
- * Whether an INSERT may have a TTL. Once one has expired, Cassandra loses a row whose live cells
- * are older and not selected, so the queries of such a script read every column.
- */
-final boolean insertsExpire;
+  /**
+   * Whether an INSERT may have a TTL. Once one has expired, Cassandra loses a row whose live cells
+   * are older and not selected, so the queries of such a script read every column.
+   */
+  final boolean insertsExpire;
 
   final List<Column> partition = new ArrayList<>();
   final List<Column> clustering = new ArrayList<>();
@@ -47,7 +49,7 @@ final boolean insertsExpire;
     this.dice = dice;
     mode = dice.chance(8) ? Mode.COUNTERS : dice.chance(40) ? Mode.CONDITIONS : Mode.TIMESTAMPS;
     insertsExpire = mode != Mode.COUNTERS && dice.chance(40);
-user = Type.user(dice);
+    user = Type.user(dice);
     partition.addAll(dice.repeat(1, dice.chance(35) ? 2 : 1, () -> key("p", false)));
     clustering.addAll(dice.repeat(dice.chance(25) ? 0 : 1, 3, () -> key("c", dice.chance(40))));
     cells.add(cell(false));
@@ -64,7 +66,7 @@ user = Type.user(dice);
             .limit(5)
             .toList();
     // Cassandra fails on every empty map for a descending column.
-return new Column(prefix + names++, type, false, descending && !type.is("map"), usual);
+    return new Column(prefix + names++, type, false, descending && !type.is("map"), usual);
   }
 
   private Column cell(boolean isStatic) {
@@ -124,8 +126,8 @@ return new Column(prefix + names++, type, false, descending && !type.is("map"), 
 
   String alter() {
     boolean inPartitionKey = partition.stream().anyMatch(each -> each.type().cql().contains("<u>"));
-if (!inPartitionKey && dice.chance(25)) {
-user.parts().add(Type.anyNative(dice));
+    if (!inPartitionKey && dice.chance(25)) {
+      user.parts().add(Type.anyNative(dice));
       return "ALTER TYPE %s ADD f%d %s"
           .formatted(Type.USER, user.parts().size() - 1, user.parts().getLast().cql());
     }

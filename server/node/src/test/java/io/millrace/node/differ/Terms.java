@@ -30,8 +30,8 @@ final class Terms {
   }
 
   /** Never null, which Cassandra fails to refuse in the bound of a slice or of a token range. */
-String bound(Value value) {
-return term(value, 0);
+  String bound(Value value) {
+    return term(value, 0);
   }
 
   String of(int least, int most) {
@@ -45,12 +45,18 @@ return term(value, 0);
 
   /** What follows IN. */
   String alternatives(Supplier<Value> values, boolean repeats) {
-List<Value> drawn = dice.repeat(dice.chance(5) ? 0 : 1, 4, values);
-// Containers can be equal though they are written differently.
-List<Value> chosen = repeats ? drawn : drawn.stream().distinct().limit(drawn.stream().anyMatch(Value::isContainer) ? 1 : 4).toList();
+    List<Value> drawn = dice.repeat(dice.chance(5) ? 0 : 1, 4, values);
+    // Containers can be equal though they are written differently.
+    List<Value> chosen =
+        repeats
+            ? drawn
+            : drawn.stream()
+                .distinct()
+                .limit(drawn.stream().anyMatch(Value::isContainer) ? 1 : 4)
+                .toList();
     Value list = Value.join("[]", "[]", chosen);
-if (prepared && list.bindable() && dice.chance(40)) {
-return marker(list.cql());
+    if (prepared && list.bindable() && dice.chance(40)) {
+      return marker(list.cql());
     }
     return "(" + String.join(", ", chosen.stream().map(this::of).toList()) + ")";
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /**
  * A CQL type that makes values. A native type draws on a few, so that writes and queries meet.
@@ -78,11 +77,12 @@ record Type(String name, boolean frozen, List<Type> parts, List<Value> pool) {
   static Type anyMultiCell(Dice dice, Type user, int depth) {
     String name = dice.pick("list", "set", "map", USER);
     if (name.equals(USER)) {
- return user;
-}
-Type first = anyFrozen(dice, user, depth);
-Type second = dice.chance(40) ? first : anyFrozen(dice, user, depth);
-return new Type(name, false, name.equals("map") ? List.of(first, second) : List.of(first), List.of());
+      return user;
+    }
+    Type first = anyFrozen(dice, user, depth);
+    Type second = dice.chance(40) ? first : anyFrozen(dice, user, depth);
+    return new Type(
+        name, false, name.equals("map") ? List.of(first, second) : List.of(first), List.of());
   }
 
   static Type vector() {
@@ -119,12 +119,12 @@ return new Type(name, false, name.equals("map") ? List.of(first, second) : List.
   Value value(Dice dice) {
     Type first = parts.isEmpty() ? this : parts.getFirst();
     return switch (name) {
-case "list" -> Value.join("[]", "[]", dice.repeat(0, 3, () -> first.value(dice)));
-case "vector" -> Value.join("[]", "[]", dice.repeat(2, 2, () -> first.value(dice)));
-case "set" -> Value.joinUnsorted("[]", dice.repeat(0, 3, () -> first.value(dice)));
-case "tuple" -> Value.join("()", "[]", parts.stream().map(part -> part.field(dice)).toList());
-case "map" -> Value.joinUnsorted("{}", entries(dice));
-case USER -> Value.join("{}", "{}", fields(dice));
+      case "list" -> Value.join("[]", "[]", dice.repeat(0, 3, () -> first.value(dice)));
+      case "vector" -> Value.join("[]", "[]", dice.repeat(2, 2, () -> first.value(dice)));
+      case "set" -> Value.joinUnsorted("[]", dice.repeat(0, 3, () -> first.value(dice)));
+      case "tuple" -> Value.join("()", "[]", parts.stream().map(part -> part.field(dice)).toList());
+      case "map" -> Value.joinUnsorted("{}", entries(dice));
+      case USER -> Value.join("{}", "{}", fields(dice));
       default -> dice.pick(pool);
     };
   }
@@ -154,5 +154,4 @@ case USER -> Value.join("{}", "{}", fields(dice));
     }
     return fields;
   }
-
 }

@@ -26,7 +26,8 @@ record Value(String cql, String json, boolean unsorted, boolean bindable) {
   }
 
   private static String join(String brackets, Stream<String> elements) {
-    return elements.collect(Collectors.joining(", ", brackets.substring(0, 1), brackets.substring(1)));
+    return elements.collect(
+        Collectors.joining(", ", brackets.substring(0, 1), brackets.substring(1)));
   }
 
   /** The same for the elements of a set or the entries of a map. */
@@ -38,16 +39,17 @@ record Value(String cql, String json, boolean unsorted, boolean bindable) {
   /** A map's entry or a user type's field. A name in JSON is a string. */
   static Value pair(Value key, Value value) {
     String name = key.json.startsWith("\"") ? key.json : jsonString(key.json);
-    return new Value(key.cql + ": " + value.cql, name + ": " + value.json, key.unsorted || value.unsorted, true);
+    return new Value(
+        key.cql + ": " + value.cql, name + ": " + value.json, key.unsorted || value.unsorted, true);
   }
 
   static final Value NULL = new Value("null", "null");
 
   boolean isContainer() {
- return cql.matches("[\\[({].*");
-}
+    return cql.matches("[\\[({].*");
+  }
 
-static Value of(long number) {
+  static Value of(long number) {
     return new Value(Long.toString(number), Long.toString(number));
   }
 

@@ -93,7 +93,10 @@ final class Write {
                 + terms.of(Value.ofNative("'{" + all.replace("'", "''") + "}'"))
                 + dice.pick("", " DEFAULT UNSET")
             : "(" + Shape.names(columns) + ") VALUES (" + all + ")";
-    return "INSERT INTO t " + body + (conditional ? " IF NOT EXISTS" : "") + using(shape.insertsExpire);
+    return "INSERT INTO t "
+        + body
+        + (conditional ? " IF NOT EXISTS" : "")
+        + using(shape.insertsExpire);
   }
 
   private String update() {
@@ -119,7 +122,7 @@ final class Write {
       return part.text + " = " + terms.nullable(part.type);
     }
     if (mayRead(column) && dice.chance(30)) {
-return name + " = " + name + " - " + terms.nullable(type.is("map") ? type.keys() : type);
+      return name + " = " + name + " - " + terms.nullable(type.is("map") ? type.keys() : type);
     }
     return type.is("list") && dice.chance(40)
         ? name + " = " + terms.nullable(type) + " + " + name
@@ -127,14 +130,14 @@ return name + " = " + name + " - " + terms.nullable(type.is("map") ? type.keys()
   }
 
   /** Cassandra reads only the rows that conditions are about, and takes others' lists as empty. */
-private boolean mayRead(Column column) {
- if (!column.type().is("list") || shape.clustering.isEmpty()) {
- return true;
-}
-return conditional ? column.isStatic() || shape.statics().isEmpty() : partition.isEmpty();
-}
+  private boolean mayRead(Column column) {
+    if (!column.type().is("list") || shape.clustering.isEmpty()) {
+      return true;
+    }
+    return conditional ? column.isStatic() || shape.statics().isEmpty() : partition.isEmpty();
+  }
 
-private record Part(String text, Type type) {}
+  private record Part(String text, Type type) {}
 
   private Part part(Column column) {
     List<Type> parts = column.type().parts();
@@ -153,7 +156,11 @@ private record Part(String text, Type type) {}
     if (dice.chance(50)) {
       List<Column> columns = someCells(1, 2);
       return columns.stream()
-              .map(c -> c.type().isMultiCell() && mayRead(c) && dice.chance(60) ? part(c).text : c.name())
+              .map(
+                  c ->
+                      c.type().isMultiCell() && mayRead(c) && dice.chance(60)
+                          ? part(c).text
+                          : c.name())
               .collect(joining(", ", "DELETE ", " FROM t"))
           + using(false)
           + whereAndIf(columns);
@@ -208,11 +215,13 @@ private record Part(String text, Type type) {}
             ? part(column)
             : new Part(column.name(), type);
     // Cassandra compares a map's value as if it had the type of the keys.
-if (type.is("map") && !subject.type.equals(type) && !type.keys().parts().contains(subject.type)) {
- return subject.text + dice.pick(" = null", " != null");
-}
-if (dice.chance(15)) {
-return subject.text + " IN " + terms.alternatives(() -> subject.type.value(dice), true);
+    if (type.is("map")
+        && !subject.type.equals(type)
+        && !type.keys().parts().contains(subject.type)) {
+      return subject.text + dice.pick(" = null", " != null");
+    }
+    if (dice.chance(15)) {
+      return subject.text + " IN " + terms.alternatives(() -> subject.type.value(dice), true);
     }
     String operator = dice.pick(" = ", " = ", " != ", " != ", " < ", " <= ", " > ", " >= ");
     boolean isNull = operator.equals(" = ") && dice.chance(40);

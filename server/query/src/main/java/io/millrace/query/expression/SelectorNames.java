@@ -21,11 +21,14 @@ final class SelectorNames {
   }
 
   /** To Cassandra, the type of a descending column is another type. */
-private boolean changesNothing(Term.Cast cast) {
- return typing.required(cast).equals(typing.own(cast.term())) && !(cast.term() instanceof Term.Column(String name) && table.clustering().stream().anyMatch(column -> column.descending() && column.name().equals(name)));
-}
+  private boolean changesNothing(Term.Cast cast) {
+    return typing.required(cast).equals(typing.own(cast.term()))
+        && !(cast.term() instanceof Term.Column(String name)
+            && table.clustering().stream()
+                .anyMatch(column -> column.descending() && column.name().equals(name)));
+  }
 
-String of(Term term) {
+  String of(Term term) {
     return switch (term) {
       case Term.Column column -> column.name();
       case Term.CountRows _ -> "count";
@@ -63,7 +66,8 @@ String of(Term term) {
 
   private TypeName qualified(TypeName type) {
     return switch (type) {
-      case TypeName.User user -> new TypeName.User(new QualifiedName(table.keyspace(), user.name().name()));
+      case TypeName.User user ->
+          new TypeName.User(new QualifiedName(table.keyspace(), user.name().name()));
       case TypeName.Frozen frozen -> new TypeName.Frozen(qualified(frozen.type()));
       case TypeName.ListOf list -> new TypeName.ListOf(qualified(list.element()));
       case TypeName.SetOf set -> new TypeName.SetOf(qualified(set.element()));

@@ -16,11 +16,11 @@ final class RowKey {
   }
 
   /** False sorts first. */
-void append(boolean flag) {
- form.writeByte(flag ? 1 : 0);
-}
+  void append(boolean flag) {
+    form.writeByte(flag ? 1 : 0);
+  }
 
-void append(Expression expression, boolean descending, Scope scope) {
+  void append(Expression expression, boolean descending, Scope scope) {
     value.clear();
     int length = expression.append(scope, value);
     ComparableForm.append(expression.type(), descending, value.array(), 0, length, form);

@@ -21,9 +21,9 @@ final class Sorter {
   /** Takes the place of the next result row from the scope's row. */
   void placeAt(Scope scope) {
     key.clear();
-// A row of only static cells comes before all others, whichever way the columns descend.
-key.append((scope.row().entry() == 0) == plan.reversed());
-for (Column column : plan.sortKey()) {
+    // A row of only static cells comes before all others, whichever way the columns descend.
+    key.append((scope.row().entry() == 0) == plan.reversed());
+    for (Column column : plan.sortKey()) {
       key.append(new ColumnValue(column), column.descending() != plan.reversed(), scope);
     }
   }

@@ -72,11 +72,11 @@ public final class Comparison {
   }
 
   /** Whether the one operand has no elements, which a column of many cells takes for null. */
-public boolean hasEmptyCollectionOperand() {
- return isEmptyCollection(Integer.BYTES, lengthAt(0));
-}
+  public boolean hasEmptyCollectionOperand() {
+    return isEmptyCollection(Integer.BYTES, lengthAt(0));
+  }
 
-/** Tests the scope's row. Null equals null, and is neither less nor greater than anything. */
+  /** Tests the scope's row. Null equals null, and is neither less nor greater than anything. */
   public boolean test(Scope scope) {
     bytes.truncate(operandsEnd);
     int length = subject.append(scope, bytes);

@@ -18,7 +18,8 @@ public record TokenRange(long first, long last, boolean wraps) {
 
   /**
    * As in Cassandra, a scan takes the least token, which no key has, for an open end and never
-   * wraps. A test of given keys takes it for a number, and wraps if the ends are the wrong way round.
+   * wraps. A test of given keys takes it for a number, and wraps if the ends are the wrong way
+   * round.
    */
   static TokenRange of(List<Restriction> restrictions, Scope scope, boolean ofScan) {
     long start = Long.MIN_VALUE;

@@ -30,9 +30,10 @@ public record BatchPlan(
         throw CqlException.invalid("Cannot provide custom timestamp for conditional BATCH");
       }
       if (members.stream().anyMatch(member -> member.plan.clustering().hasIn())) {
- throw CqlException.invalid("IN on the clustering key columns is not supported with conditional updates");
-}
-Table first = members.getFirst().plan.table();
+        throw CqlException.invalid(
+            "IN on the clustering key columns is not supported with conditional updates");
+      }
+      Table first = members.getFirst().plan.table();
       if (members.stream().anyMatch(member -> member.plan.table().id() != first.id())) {
         throw CqlException.invalid("Batch with conditions cannot span multiple tables");
       }

@@ -107,7 +107,8 @@ final class CellWriter {
   }
 
   /** Canonical sets and maps are in the order of their paths already. */
-  private void addElements(Column column, int length, boolean prepend, Scope scope, @Nullable StoredRow stored) {
+  private void addElements(
+      Column column, int length, boolean prepend, Scope scope, @Nullable StoredRow stored) {
     if (length <= 0) {
       return;
     }
@@ -125,18 +126,18 @@ final class CellWriter {
       int keyLength = elements.length();
       if (type instanceof ListType) {
         MultiCell.appendListPath(position++, scope.uniqueTime().hostId().hashCode(), path);
-listElement(column, keyAt, keyLength, stored);
-} else if (type instanceof UserType) {
-if (!elements.isNull()) {
-MultiCell.appendFieldPath(elements.index(), path);
-element(column, keyAt, keyLength);
-}
-} else {
+        listElement(column, keyAt, keyLength, stored);
+      } else if (type instanceof UserType) {
+        if (!elements.isNull()) {
+          MultiCell.appendFieldPath(elements.index(), path);
+          element(column, keyAt, keyLength);
+        }
+      } else {
         if (type instanceof MapType) {
           elements.next();
         }
         keyedCell(column, keyAt, keyLength, elements.offset(), elements.length());
-        }
+      }
     }
   }
 
@@ -147,7 +148,9 @@ element(column, keyAt, keyLength);
     }
     if (column.type() instanceof ListType) {
       if (stored != null) {
-        stored.pathsOf(column, value.toByteArray()).forEach(each -> replace(column, each, -1, stored));
+        stored
+            .pathsOf(column, value.toByteArray())
+            .forEach(each -> replace(column, each, -1, stored));
       }
       return;
     }
@@ -177,17 +180,22 @@ element(column, keyAt, keyLength);
                       : column.type() instanceof SetType ? "set element" : "map key"));
     }
     path.clear();
-if (length == Expression.UNSET) {
- if (list && stored != null) {
-  stored.pathAt(column, BigEndian.getInt(value.array(), keyAt), false); // The index must still be good.
- }
-} else if (column.type() instanceof UserType) {
-MultiCell.appendFieldPath(BigEndian.getInt(value.array(), keyAt), path);
+    if (length == Expression.UNSET) {
+      if (list && stored != null) {
+        stored.pathAt(
+            column, BigEndian.getInt(value.array(), keyAt), false); // The index must still be good.
+      }
+    } else if (column.type() instanceof UserType) {
+      MultiCell.appendFieldPath(BigEndian.getInt(value.array(), keyAt), path);
       element(column, 0, length);
     } else if (!list) {
       keyedCell(column, keyAt, keyLength, 0, length);
     } else if (stored != null) {
-      replace(column, stored.pathAt(column, BigEndian.getInt(value.array(), keyAt), length < 0), length, stored);
+      replace(
+          column,
+          stored.pathAt(column, BigEndian.getInt(value.array(), keyAt), length < 0),
+          length,
+          stored);
     }
   }
 
@@ -232,12 +240,12 @@ MultiCell.appendFieldPath(BigEndian.getInt(value.array(), keyAt), path);
   }
 
   private void replace(Column list, byte[] storedPath, int length, StoredRow stored) {
-path.clear();
-path.writeRaw(storedPath);
-listElement(list, 0, length, stored);
+    path.clear();
+    path.writeRaw(storedPath);
+    listElement(list, 0, length, stored);
   }
 
-/** Writes the cell at the path, with a range of the value buffer; a negative length deletes. */
+  /** Writes the cell at the path, with a range of the value buffer; a negative length deletes. */
   private void element(Column column, int offset, int length) {
     if (length < 0) {
       out().tombstone(column.id(), timestamp, nowSeconds);
@@ -251,12 +259,16 @@ listElement(list, 0, length, stored);
   }
 
   /** The same for a list, whose later changes in the statement must see this one. */
-private void listElement(Column column, int offset, int length, @Nullable StoredRow stored) {
- element(column, offset, length);
- if (stored != null) {
-  stored.wrote(column, path.toByteArray(), timestamp, length < 0 ? null : Arrays.copyOfRange(value.array(), offset, offset + length));
- }
-}
+  private void listElement(Column column, int offset, int length, @Nullable StoredRow stored) {
+    element(column, offset, length);
+    if (stored != null) {
+      stored.wrote(
+          column,
+          path.toByteArray(),
+          timestamp,
+          length < 0 ? null : Arrays.copyOfRange(value.array(), offset, offset + length));
+    }
+  }
 
   private void writePath() {
     Memory.copy(path.array(), 0, out().path(path.length()), path.length());

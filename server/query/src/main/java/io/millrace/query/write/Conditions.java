@@ -123,9 +123,11 @@ record Conditions(Existence existence, List<Test> tests) {
             "Invalid comparison with null for operator \"%s\"".formatted(operator));
       }
       if (isInequality(operator) && comparison.hasEmptyCollectionOperand()) {
- throw CqlException.invalid("Invalid comparison with an empty %s for operator \"%s\"".formatted(test.subject.type().cqlName().replaceAll("<.*", ""), operator));
-}
-if (test.subject instanceof Part part && part.container().type() instanceof ListType) {
+        throw CqlException.invalid(
+            "Invalid comparison with an empty %s for operator \"%s\""
+                .formatted(test.subject.type().cqlName().replaceAll("<.*", ""), operator));
+      }
+      if (test.subject instanceof Part part && part.container().type() instanceof ListType) {
         checkIndex(part.key(), scope);
       }
       bound.add(comparison);

@@ -51,7 +51,7 @@ public final class MutationBuilder {
     int ttl = ttl(plan, scope);
     int layers = Math.max(1, Math.max(plan.staticLayers().length, plan.rowLayers().length));
     WireWriter key = workspace.partitionKey();
-forgetLists(stored);
+    forgetLists(stored);
     for (int layer = 0; layer < layers && rows.count() > 0; layer++) {
       EntryWriter entries = out.begin(plan.table(), token, key.array(), 0, key.length());
       cells.begin(entries, timestamp, ttl, scope.nowSeconds());
@@ -68,27 +68,27 @@ forgetLists(stored);
         }
       }
       out.end();
-}
-for (int i = 1; i < rows.count() && plan.staticsAccumulate(); i++) {
- forgetLists(stored);
-for (Change[] layer : plan.staticLayers()) {
-  EntryWriter entries = out.begin(plan.table(), token, key.array(), 0, key.length());
-  cells.begin(entries, timestamp, ttl, scope.nowSeconds());
-  writeStatics(layer, scope, stored, entries);
-  out.end();
-  sizeCheck.accept(out.length());
- }
-}
-sizeCheck.accept(out.length());
-}
+    }
+    for (int i = 1; i < rows.count() && plan.staticsAccumulate(); i++) {
+      forgetLists(stored);
+      for (Change[] layer : plan.staticLayers()) {
+        EntryWriter entries = out.begin(plan.table(), token, key.array(), 0, key.length());
+        cells.begin(entries, timestamp, ttl, scope.nowSeconds());
+        writeStatics(layer, scope, stored, entries);
+        out.end();
+        sizeCheck.accept(out.length());
+      }
+    }
+    sizeCheck.accept(out.length());
+  }
 
   private static void forgetLists(@Nullable StoredRow stored) {
-if (stored != null) {
- stored.startStatement();
-}
-}
+    if (stored != null) {
+      stored.startStatement();
+    }
+  }
 
-private int ttl(WritePlan plan, Scope scope) {
+  private int ttl(WritePlan plan, Scope scope) {
     long ttl =
         plan.ttl().isNull(scope, workspace)
             ? 0

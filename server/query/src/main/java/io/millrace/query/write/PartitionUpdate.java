@@ -82,8 +82,9 @@ final class PartitionUpdate implements UpdateCommand.Decision {
     Set<byte[]> rows = new TreeSet<>(Arrays::compareUnsigned);
     for (Bound statement : statements) {
       // A conditional batch reads all its rows, so that its timestamp is above theirs.
-boolean reads =
-(statement.plan.readsFirst() || verdict != null) && statement.plan.effect() != WritePlan.Effect.STATICS;
+      boolean reads =
+          (statement.plan.readsFirst() || verdict != null)
+              && statement.plan.effect() != WritePlan.Effect.STATICS;
       if (reads
           && statement.rows.count() > 0
           && statement.plan.clustering().columnCount() == table.clustering().size()) {
@@ -94,7 +95,7 @@ boolean reads =
       }
     }
     if (verdict != null) {
-command.alsoRead(verdict.firstRow());
+      command.alsoRead(verdict.firstRow());
     }
     workspace.intervals().setRows(rows);
     workspace.intervals().copyTo(command.slices());
@@ -123,9 +124,15 @@ command.alsoRead(verdict.firstRow());
     for (Bound statement : statements) {
       scope.setFirstValue(statement.firstValue);
       // As in Cassandra, a conditional batch can clear a partition or a range and fill it again.
-boolean earlier = verdict != null && statement.plan.deletesStretch();
-builder.build(
-statement.plan, scope, partition.token(), statement.rows, earlier ? timestamp - 1 : timestamp, stored, out);
+      boolean earlier = verdict != null && statement.plan.deletesStretch();
+      builder.build(
+          statement.plan,
+          scope,
+          partition.token(),
+          statement.rows,
+          earlier ? timestamp - 1 : timestamp,
+          stored,
+          out);
     }
   }
 }

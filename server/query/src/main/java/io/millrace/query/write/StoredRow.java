@@ -13,15 +13,15 @@ import io.millrace.storage.row.Row;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Comparator;
-import java.util.TreeMap;
-import java.util.function.BinaryOperator;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What the changes that read first ask about the row that they change. For one update. */
 final class StoredRow {
@@ -64,7 +64,9 @@ final class StoredRow {
 
   /** Tells of a list's cell that the statement has just written; a null value deletes. */
   void wrote(Column list, byte[] path, long timestamp, byte @Nullable [] value) {
-    written.computeIfAbsent(id(list), _ -> new ArrayList<>()).add(new Element(path, timestamp, value));
+    written
+        .computeIfAbsent(id(list), _ -> new ArrayList<>())
+        .add(new Element(path, timestamp, value));
   }
 
   /** The path of the element of a list at an index, which is to be deleted or set. */
@@ -73,7 +75,8 @@ final class StoredRow {
     if (index < 0 || index >= elements.size()) {
       throw CqlException.invalid(
           elements.isEmpty()
-              ? "Attempted to %s a list which is null".formatted(deletes ? "delete an element from" : "set an element on")
+              ? "Attempted to %s a list which is null"
+                  .formatted(deletes ? "delete an element from" : "set an element on")
               : "List index %d out of bound, list has size %d".formatted(index, elements.size()));
     }
     return elements.get(index).path;
@@ -87,14 +90,19 @@ final class StoredRow {
     while (reader.next()) {
       wanted.add(Arrays.copyOfRange(others, reader.offset(), reader.offset() + reader.length()));
     }
-    return elements(list).stream().filter(each -> wanted.contains(each.value)).map(Element::path).toList();
+    return elements(list).stream()
+        .filter(each -> wanted.contains(each.value))
+        .map(Element::path)
+        .toList();
   }
 
   private List<Element> elements(Column list) {
     Map<byte[], Element> byPath = new TreeMap<>(Arrays::compareUnsigned);
     for (LiveCells cells = snapshot.view().cells(list); cells.nextOf(list); ) {
       Row cell = cells.row();
-      Element stored = new Element(path(cell), cell.cellTimestamp(), Memory.toArray(cell.value(), cell.valueLength()));
+      Element stored =
+          new Element(
+              path(cell), cell.cellTimestamp(), Memory.toArray(cell.value(), cell.valueLength()));
       byPath.put(stored.path, stored);
     }
     for (Element element : written.getOrDefault(id(list), List.of())) {

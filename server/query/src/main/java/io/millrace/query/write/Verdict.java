@@ -11,17 +11,16 @@ import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
 import io.millrace.replica.RowView;
 import io.millrace.replica.Snapshot;
+import io.millrace.replica.UpdateCommand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
-import io.millrace.replica.UpdateCommand;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
  * Whether the conditions of a request hold, as its result: {@code [applied]}, and after a refusal
@@ -35,7 +34,8 @@ final class Verdict {
   private final boolean batch;
 
   /** What is asked of each row, by its entry key, and of the static cells. */
-  private final NavigableMap<byte[], Conditions.Existence> asked = new TreeMap<>(Arrays::compareUnsigned);
+  private final NavigableMap<byte[], Conditions.Existence> asked =
+      new TreeMap<>(Arrays::compareUnsigned);
 
   private final WireWriter rows = new WireWriter(32);
   private boolean changesRows;
@@ -49,14 +49,17 @@ final class Verdict {
     this.batch = batch;
     for (PartitionUpdate.Bound statement : statements) {
       WritePlan plan = statement.plan();
-      changesRows |= table.clustering().isEmpty() || plan.namesRows() || plan.effect() == WritePlan.Effect.DELETE_RANGE;
-      
+      changesRows |=
+          table.clustering().isEmpty()
+              || plan.namesRows()
+              || plan.effect() == WritePlan.Effect.DELETE_RANGE;
+
       Conditions conditions = plan.conditions();
       if (conditions.isEmpty()) {
         continue;
       }
       conditional.add(statement);
-changesStatics |= plan.staticLayers().length > 0;
+      changesStatics |= plan.staticLayers().length > 0;
       if (conditions.tests().isEmpty() || conditions.tests(Column.Kind.REGULAR)) {
         ask(Objects.requireNonNullElse(statement.conditionRow(), STATICS), conditions.existence());
       }
@@ -131,7 +134,8 @@ changesStatics |= plan.staticLayers().length > 0;
 
   private boolean showsStatics(RowView view) {
     return table.columns().stream()
-        .anyMatch(column -> column.isStatic() && isRead(column) && view.cells(column).nextOf(column));
+        .anyMatch(
+            column -> column.isStatic() && isRead(column) && view.cells(column).nextOf(column));
   }
 
   /** As in Cassandra, a column that the request has no reason to read is shown as null. */

@@ -1,14 +1,13 @@
 package io.millrace.query.write;
 
-import java.util.Arrays;
-import io.millrace.protocol.types.ListType;
-
 import io.millrace.catalog.Table;
 import io.millrace.cluster.Placement;
+import io.millrace.protocol.types.ListType;
 import io.millrace.query.run.Parameter;
 import io.millrace.query.run.Plan;
 import io.millrace.query.where.KeyPrefix;
 import io.millrace.query.where.Where;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,15 +47,18 @@ public record WritePlan(
   }
 
   /** Whether it matters that, as in Cassandra, static cells are changed once for each row named. */
-boolean staticsAccumulate() {
- return table.isCounter() || Arrays.stream(staticLayers).flatMap(Arrays::stream).anyMatch(change -> change.column().type() instanceof ListType);
-}
+  boolean staticsAccumulate() {
+    return table.isCounter()
+        || Arrays.stream(staticLayers)
+            .flatMap(Arrays::stream)
+            .anyMatch(change -> change.column().type() instanceof ListType);
+  }
 
-boolean deletesStretch() {
- return effect == Effect.DELETE_RANGE || effect == Effect.DELETE_PARTITION;
-}
+  boolean deletesStretch() {
+    return effect == Effect.DELETE_RANGE || effect == Effect.DELETE_PARTITION;
+  }
 
-boolean namesRows() {
+  boolean namesRows() {
     return effect == Effect.INSERT || effect == Effect.UPDATE || effect == Effect.DELETE_ROWS;
   }
 

@@ -156,7 +156,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
     }
     try {
       // A list index that is out of range in one partition must stop the writes to the others.
-bound.addTo(operation, many && type != WriteType.COUNTER);
+      bound.addTo(operation, many && type != WriteType.COUNTER);
     } catch (RuntimeException e) {
       bound.close();
       throw e;
