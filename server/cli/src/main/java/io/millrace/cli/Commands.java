@@ -27,6 +27,9 @@ import picocli.CommandLine.Spec;
       CompactCommand.class,
       VerifyCommand.class,
       RefreshSizeEstimatesCommand.class,
+      DisableBinaryCommand.class,
+      EnableBinaryCommand.class,
+      StatusBinaryCommand.class,
       StressCommand.class
     })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.

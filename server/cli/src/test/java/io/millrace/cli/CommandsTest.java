@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.RandomAccessFile;
 import java.io.StringWriter;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -115,6 +116,38 @@ class CommandsTest {
       assertThat(run("-p", port, "verify", "k", "b")).isEqualTo(SILENT_SUCCESS);
     }
     assertReports(damaged, run("verify", "--data-dir", "" + directory));
+  }
+
+  @Test
+  void theCqlPortClosesAndOpensAgain() throws IOException {
+    try (Node node =
+            Node.start(Settings.of("data_dir=" + directory, "port=0", "admin.port=0", "shards=2"));
+        AdminServer admin = new AdminServer(node)) {
+      String port = "" + admin.port();
+      int cqlPort = node.cqlPort();
+      for (int round = 0; round < 2; round++) {
+        try (Socket client = new Socket(node.settings().address(), cqlPort)) {
+          client.setSoTimeout(60_000);
+          client.getOutputStream().write(new byte[] {4, 0, 0, 0, 5, 0, 0, 0, 0});
+          assertThat(client.getInputStream().readNBytes(5))
+              .as("OPTIONS gets SUPPORTED")
+              .endsWith(6);
+          assertThat(run("-p", port, "disablebinary")).isEqualTo(SILENT_SUCCESS);
+          assertThat(client.getInputStream().readAllBytes())
+              .as("the rest, then the end")
+              .isNotEmpty();
+        }
+        assertThat(run("-p", port, "disablebinary")).isEqualTo(SILENT_SUCCESS);
+        assertThat(run("-p", port, "statusbinary").out).isEqualTo("not running\n");
+        assertThat(run("-p", port, "enablebinary")).isEqualTo(SILENT_SUCCESS);
+        assertThat(run("-p", port, "enablebinary")).isEqualTo(SILENT_SUCCESS);
+        assertThat(run("-p", port, "statusbinary").out).isEqualTo("running\n");
+      }
+      try (CqlSession session = connect(node)) {
+        assertThat(session.execute("SELECT key FROM system.local").all()).hasSize(1);
+      }
+      assertThat(node.cqlPort()).isEqualTo(cqlPort);
+    }
   }
 
   private static CqlSession connect(Node node) {

@@ -2,6 +2,7 @@ package io.millrace.node;
 
 import io.millrace.stages.Loop;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
@@ -9,12 +10,18 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ServerSocketChannel;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The CQL port. The first shard accepts, and deals the connections out in turn. */
+/**
+ * The CQL port, which can be opened again. The first shard accepts, and deals the connections out
+ * in turn.
+ */
+@ChannelHandler.Sharable
 final class ClientPort extends ChannelInboundHandlerAdapter implements AutoCloseable {
   private static final int BACKLOG = 4096;
   private static final long PAUSE_MILLIS = 1000;
@@ -24,31 +31,41 @@ final class ClientPort extends ChannelInboundHandlerAdapter implements AutoClose
 
   private final List<Loop> loops;
   private final List<Shard> shards;
-  private final ServerSocketChannel server;
+  private volatile @Nullable ServerSocketChannel listening;
+  private volatile int port;
   private int next;
 
   ClientPort(List<Loop> loops, List<Shard> shards) {
     this.loops = loops;
     this.shards = shards;
-    this.server = loops.getFirst().transport().newServerChannel();
   }
 
-  void open(InetSocketAddress address) {
+  /** Opened again, it keeps its number, even one that the system chose. */
+  void open(InetAddress host, int wanted) {
+    InetSocketAddress address = new InetSocketAddress(host, port == 0 ? wanted : port);
+    ServerSocketChannel server = loops.getFirst().transport().newServerChannel();
     server.config().setReuseAddress(true).setBacklog(BACKLOG);
     server.pipeline().addLast(this);
     EventLoop acceptor = loops.getFirst().eventLoop();
     var _ = acceptor.register(server).syncUninterruptibly();
     Throwable failure = server.bind(address).awaitUninterruptibly().cause();
     if (failure != null) {
+      var _ = server.close();
       throw new NodeException(
           "Cannot listen on %s:%d: %s"
               .formatted(address.getHostString(), address.getPort(), failure.getMessage()),
           failure);
     }
+    port = server.localAddress().getPort();
+    listening = server;
+  }
+
+  boolean isOpen() {
+    return listening != null;
   }
 
   int port() {
-    return server.localAddress().getPort();
+    return port;
   }
 
   @Override
@@ -76,6 +93,7 @@ final class ClientPort extends ChannelInboundHandlerAdapter implements AutoClose
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     LoggerFactory.getLogger(ClientPort.class).warn("Cannot accept clients: {}", cause.toString());
+    Channel server = context.channel();
     server.config().setAutoRead(false);
     var _ =
         context
@@ -85,7 +103,9 @@ final class ClientPort extends ChannelInboundHandlerAdapter implements AutoClose
 
   @Override
   public void close() {
-    if (server.isRegistered()) {
+    ServerSocketChannel server = listening;
+    listening = null;
+    if (server != null) {
       var _ = server.close().awaitUninterruptibly(PAUSE_MILLIS);
     }
   }

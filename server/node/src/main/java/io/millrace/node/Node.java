@@ -14,7 +14,6 @@ import io.millrace.stages.Transport;
 import io.millrace.storage.Store;
 import io.millrace.storage.disk.Disks;
 import io.millrace.storage.disk.SystemDisk;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,7 +93,7 @@ public final class Node implements AutoCloseable {
     loops.forEach(Loop::start);
     List<Store> stores = shards.stream().map(Shard::store).toList();
     slowPaths.await(Store.open(directory.storage(), stores, StorageSettings.of(catalog())));
-    port.open(new InetSocketAddress(settings.address(), settings.port()));
+    port.open(settings.address(), settings.port());
   }
 
   private void crash(Thread shard, Throwable cause) {
@@ -124,6 +123,35 @@ public final class Node implements AutoCloseable {
     return stopped.copy();
   }
 
+  public boolean servesClients() {
+    return port.isOpen();
+  }
+
+  /** Opens the CQL port again, if it is closed. */
+  public synchronized void startServingClients() {
+    if (!closed && !port.isOpen()) {
+      slowPaths.onEveryShard(
+          shard -> {
+            shard.clients().resume();
+            return CompletableFuture.completedFuture(null);
+          });
+      port.open(settings.address(), settings.port());
+    }
+  }
+
+  /** Closes the CQL port, and each connection once its requests in progress are answered. */
+  public synchronized void stopServingClients() {
+    if (!closed) {
+      drainClients();
+    }
+  }
+
+  private void drainClients() {
+    port.close();
+    slowPaths.onEveryShard(
+        shard -> shard.clients().drain().completeOnTimeout(null, DRAIN_SECONDS, TimeUnit.SECONDS));
+  }
+
   /** Writes the tables' memtables to files. */
   public void flush(List<Table> tables) {
     tables.forEach(table -> slowPaths.onEveryShard(shard -> shard.store().flush(table.id())));
@@ -151,10 +179,7 @@ public final class Node implements AutoCloseable {
     }
     closed = true;
     try {
-      port.close();
-      slowPaths.onEveryShard(
-          shard ->
-              shard.clients().drain().completeOnTimeout(null, DRAIN_SECONDS, TimeUnit.SECONDS));
+      drainClients();
       slowPaths.close();
       slowPaths.onEveryShard(shard -> shard.store().close());
     } catch (NodeException e) {

@@ -219,7 +219,8 @@ public abstract class Execution implements Call, AutoCloseable {
     replied(false);
   }
 
-  final void succeed(List<String> warnings) {
+  @Override
+  public final void succeed(List<String> warnings) {
     Envelope.end(reply, 0);
     if (!warnings.isEmpty()) {
       Envelope.addWarnings(reply, 0, warnings);

@@ -58,6 +58,12 @@ final class Routes implements AutoCloseable {
             // Estimates are computed when read, so they are never stale.
             "/refreshsizeestimates",
             command(_ -> {}),
+            "/disablebinary",
+            command(_ -> node.stopServingClients()),
+            "/enablebinary",
+            command(_ -> node.startServingClients()),
+            "/statusbinary",
+            new Route(GET, _ -> Reply.ok(node.servesClients() ? "running\n" : "not running\n")),
             "/verify",
             new Route(POST, this::verify));
   }

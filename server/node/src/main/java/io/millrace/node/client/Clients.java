@@ -47,7 +47,7 @@ public final class Clients implements AutoCloseable {
   private final ArrayDeque<WireWriter> writers = new ArrayDeque<>();
   private final ArrayDeque<Request> deferred = new ArrayDeque<>();
   private final Set<Connection> waitingToRead = new LinkedHashSet<>();
-  private final CompletableFuture<Void> drained = new CompletableFuture<>();
+  private CompletableFuture<Void> drained = new CompletableFuture<>();
   private int inProgress;
   private long bodyBytes;
   private int largeReaders;
@@ -89,11 +89,17 @@ public final class Clients implements AutoCloseable {
   /** Takes no more requests, and completes when those in progress have been answered. */
   public CompletableFuture<Void> drain() {
     draining = true;
+    drained = new CompletableFuture<>();
     List.copyOf(connections).forEach(Connection::closeAfterReplies);
     if (inProgress == 0) {
       drained.complete(null);
     }
     return drained;
+  }
+
+  /** Takes new connections again, after a drain. */
+  public void resume() {
+    draining = false;
   }
 
   /** Any thread may call. */

@@ -34,7 +34,7 @@ enum Fit {
         case UUID -> source == NativeType.TIMEUUID;
         case DATE -> source == NativeType.INT;
         case TIME, TIMESTAMP -> source == NativeType.BIGINT;
-        case BIGINT -> source == NativeType.TIMESTAMP || source == NativeType.COUNTER;
+        case BIGINT -> source == NativeType.TIMESTAMP;
         case VARINT ->
             source == NativeType.INT
                 || source == NativeType.BIGINT

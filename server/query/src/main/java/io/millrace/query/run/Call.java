@@ -3,6 +3,7 @@ package io.millrace.query.run;
 import io.millrace.protocol.wire.ResultMetadata;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
+import java.util.List;
 
 /** A request, as the statement that it runs sees it. Only its shard's thread may end it. */
 public interface Call {
@@ -29,6 +30,9 @@ public interface Call {
   boolean takeRoom(long bytes);
 
   void succeed();
+
+  /** Drivers log the warnings, and hand them to the application. */
+  void succeed(List<String> warnings);
 
   void fail(RuntimeException cause);
 }

@@ -84,9 +84,7 @@ public final class Combinations {
       if (length < 0) {
         throw Operand.missing(Expression.NULL, restriction.columns().get(i).name());
       }
-      if (length > Mutation.MAX_KEY_BYTES) {
-        throw tooLong(length);
-      }
+
       at += Integer.BYTES + length;
     }
     return first;
@@ -146,13 +144,16 @@ public final class Combinations {
     if (key.length() == 0) {
       throw CqlException.invalid("Key may not be empty");
     }
-    if (key.length() > Mutation.MAX_KEY_BYTES) {
-      throw tooLong(key.length());
-    }
+    checkKeyLength(key.length());
   }
 
-  /** Makes the key hold this combination as its leading clustering values. */
+  /** Makes the key hold this combination as the leading clustering values of a write. */
   public void toClustering(ClusteringKey key) {
+    checkKeyLength(toBound(key));
+  }
+
+  /** The same for a bound, which may be longer than any key. Returns the length of its values. */
+  int toBound(ClusteringKey key) {
     key.clear();
     byte[] bytes = values.array();
     int total = 0;
@@ -166,13 +167,14 @@ public final class Combinations {
         total += length;
       }
     }
-    if (total > Mutation.MAX_KEY_BYTES) {
-      throw tooLong(total);
-    }
+    return total;
   }
 
-  private static CqlException tooLong(int length) {
-    return CqlException.invalid(
-        "Key length of %d is longer than maximum of %d".formatted(length, Mutation.MAX_KEY_BYTES));
+  static void checkKeyLength(int length) {
+    if (length > Mutation.MAX_KEY_BYTES) {
+      throw CqlException.invalid(
+          "Key length of %d is past the limit of %d bytes; use a shorter key, such as a hash"
+              .formatted(length, Mutation.MAX_KEY_BYTES));
+    }
   }
 }

@@ -1,6 +1,7 @@
 package io.millrace.query.where;
 
 import io.millrace.catalog.Column;
+import io.millrace.protocol.CqlException;
 import io.millrace.protocol.wire.BigEndian;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * is where the two sides overlap.
  */
 public final class Intervals {
+  /** Each combination of an IN has its own copy of the other values, so they multiply. */
+  private static final int MAX_BYTES = 64 << 20;
+
   private static final int KEPT_BYTES = 4096;
   private static final int KEPT_BOUNDS = 256;
 
@@ -33,6 +37,7 @@ public final class Intervals {
   private final IntArrayList lower = new IntArrayList();
   private final IntArrayList upper = new IntArrayList();
   private final IntArrayList bounds = new IntArrayList();
+  private int longestValues;
 
   /** Finds the stretches within each of the prefixes, which it leaves where they were. */
   public void compute(Where where, Combinations prefixes, Scope scope) {
@@ -54,6 +59,11 @@ public final class Intervals {
     }
   }
 
+  /** A read may be bounded by values longer than any key, but a deletion stores its bounds. */
+  public void checkStorable() {
+    Combinations.checkKeyLength(longestValues);
+  }
+
   /** Makes this the stretches that hold just these rows, whose entry keys ascend. */
   public void setRows(Collection<byte[]> entryKeys) {
     clear();
@@ -64,6 +74,7 @@ public final class Intervals {
   }
 
   private void clear() {
+    longestValues = 0;
     keys.reset(KEPT_BYTES);
     values.reset(KEPT_BYTES);
     boolean large = bounds.size() > KEPT_BOUNDS;
@@ -86,7 +97,8 @@ public final class Intervals {
   private void side(
       @Nullable Restriction side, int valuesAt, Combinations prefixes, IntArrayList out) {
     out.clear();
-    prefixes.toClustering(prefix);
+    int valueBytes = prefixes.toBound(prefix);
+    longestValues = Math.max(longestValues, valueBytes);
     if (side == null) {
       out.addInt(bound(Entry.BEFORE));
       out.addInt(bound(Entry.AFTER));
@@ -102,6 +114,8 @@ public final class Intervals {
       int length = BigEndian.getInt(values.array(), at);
       prefix.append(column, values.array(), at + Integer.BYTES, length);
       at += Integer.BYTES + length;
+      valueBytes += length;
+      longestValues = Math.max(longestValues, valueBytes);
       int near = bound(onwards == inclusive ? Entry.BEFORE : Entry.AFTER);
       out.addInt(gap, onwards ? far : near);
       out.addInt(gap, onwards ? near : far);
@@ -115,6 +129,11 @@ public final class Intervals {
 
   private int bound(byte[] form, int length, int kind) {
     int at = keys.length();
+    if (at + length > MAX_BYTES) {
+      throw CqlException.invalid(
+          "The clustering restrictions expand past the limit of %d bytes; split the statement"
+              .formatted(MAX_BYTES));
+    }
     keys.writeInt(length + 1);
     keys.writeRaw(form, 0, length);
     keys.writeByte(kind);

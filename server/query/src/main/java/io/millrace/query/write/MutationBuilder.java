@@ -145,6 +145,7 @@ public final class MutationBuilder {
     } else if (plan.effect() == WritePlan.Effect.DELETE_RANGE) {
       Intervals intervals = workspace.intervals();
       intervals.compute(Objects.requireNonNull(plan.where()), rows, scope);
+      intervals.checkStorable();
       for (int i = 0; i < intervals.boundCount(); i++) {
         intervals.copyTo(i, entries.begin(intervals.length(i)));
         cells.bound(i % 2 == 0);

@@ -44,6 +44,9 @@ public final class Writer implements Operation.Listener, AutoCloseable {
   /** The most that a batch may hold if it spans partitions. */
   public static final int MAX_BATCH_BYTES = 256 << 10;
 
+  /** Above this such a batch draws a warning, so that one that grows is noticed in time. */
+  private static final int LARGE_BATCH_BYTES = MAX_BATCH_BYTES / 4;
+
   private static final int KEPT_COMMANDS = 16;
   private static final long RETRY_NS = 1_000_000_000;
 
@@ -57,6 +60,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
   private @Nullable Updates updates;
   private @Nullable LogBatchCommand record;
   private boolean recordIsDurable;
+  private int spanningBytes;
   private WriteType type = WriteType.SIMPLE;
 
   /** The builder is the shard's. */
@@ -112,6 +116,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
     }
     mutations.clear();
     type = writeType;
+    spanningBytes = 0;
     operation.require(placement, level, timeout.deadlineNs(call, shard));
   }
 
@@ -175,10 +180,11 @@ public final class Writer implements Operation.Listener, AutoCloseable {
 
   private void writeBatch() {
     prepare();
-    if (mutations.count() > 1 && mutations.length() > MAX_BATCH_BYTES) {
+    spanningBytes = mutations.count() > 1 ? mutations.length() : 0;
+    if (spanningBytes > MAX_BATCH_BYTES) {
       throw CqlException.invalid(
-          "Batch too large: %d bytes, where one that spans partitions may hold %d"
-              .formatted(mutations.length(), MAX_BATCH_BYTES));
+          "Batch too large: %d bytes, where one that spans partitions may hold %d; split it"
+              .formatted(spanningBytes, MAX_BATCH_BYTES));
     }
     if (type == WriteType.BATCH && mutations.count() > 1) {
       record = new LogBatchCommand(shard.coordinator().shard(), mutations, operation);
@@ -261,7 +267,16 @@ public final class Writer implements Operation.Listener, AutoCloseable {
     } else {
       verdict.write(call.reply(), scope.options().version());
     }
-    call.succeed();
+    if (spanningBytes > LARGE_BATCH_BYTES) {
+      call.succeed(List.of(largeBatchWarning()));
+    } else {
+      call.succeed();
+    }
+  }
+
+  private String largeBatchWarning() {
+    return "This batch spans partitions and holds %d bytes, exceeding specified threshold of %d; split it before it reaches the limit of %d"
+        .formatted(spanningBytes, LARGE_BATCH_BYTES, MAX_BATCH_BYTES);
   }
 
   private CqlException writeFailure(StorageException fault) {
