@@ -19,6 +19,7 @@ import java.util.SplittableRandom;
 public final class FileCatalogLog implements CatalogLog {
   private static final String FILE = "catalog";
   private static final String NEXT_FILE = "catalog.next";
+  private static final String RESERVE_FILE = "catalog.reserve";
 
   private final Path directory;
   private volatile Catalog catalog;
@@ -26,6 +27,7 @@ public final class FileCatalogLog implements CatalogLog {
   private FileCatalogLog(Path directory, Catalog catalog) {
     this.directory = directory;
     this.catalog = catalog;
+    fillReserve();
   }
 
   /**
@@ -76,13 +78,14 @@ public final class FileCatalogLog implements CatalogLog {
     if (outcome.change() != null) {
       save(outcome.catalog());
       catalog = outcome.catalog();
+      fillReserve();
     }
     return outcome;
   }
 
   private void save(Catalog next) {
     try {
-      replaceFile(directory, next);
+      replaceOrUseReserve(next);
     } catch (IOException e) {
       throw notSaved(e, "The schema is unchanged");
     }
@@ -90,6 +93,18 @@ public final class FileCatalogLog implements CatalogLog {
       syncDirectory(directory);
     } catch (IOException e) {
       throw notSaved(e, takeBack());
+    }
+  }
+
+  /** A drop is how a full disk is freed, so it must not need new space. */
+  private void replaceOrUseReserve(Catalog next) throws IOException {
+    try {
+      replaceFile(directory, next);
+    } catch (IOException e) {
+      if (next.tables().size() >= catalog.tables().size()) {
+        throw e;
+      }
+      replaceWith(directory.resolve(RESERVE_FILE), next);
     }
   }
 
@@ -111,20 +126,37 @@ public final class FileCatalogLog implements CatalogLog {
   }
 
   private static void replaceFile(Path directory, Catalog catalog) throws IOException {
-    Path next = directory.resolve(NEXT_FILE);
-    Files.deleteIfExists(next);
+    Files.deleteIfExists(directory.resolve(NEXT_FILE));
+    replaceWith(directory.resolve(NEXT_FILE), catalog);
+  }
+
+  private static void replaceWith(Path draft, Catalog catalog) throws IOException {
     ByteBuffer bytes = ByteBuffer.wrap(CatalogFormat.encode(catalog));
-    try (FileChannel channel =
-        FileChannel.open(
-            next,
-            Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+    try (FileChannel channel = openDraft(draft)) {
       while (bytes.hasRemaining()) {
         channel.write(bytes);
       }
+      channel.truncate(bytes.limit());
       channel.force(true);
     }
-    Files.move(next, directory.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+    Files.move(draft, draft.resolveSibling(FILE), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static FileChannel openDraft(Path draft) throws IOException {
+    return FileChannel.open(
+        draft,
+        Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+  }
+
+  /** Holds the space for a catalog of the present size, if there is room. */
+  private void fillReserve() {
+    try (FileChannel reserve = openDraft(directory.resolve(RESERVE_FILE))) {
+      long missing = Files.size(directory.resolve(FILE)) - reserve.size();
+      reserve.write(ByteBuffer.allocate((int) Math.max(0, missing)), reserve.size());
+    } catch (IOException _) {
+      // Nothing depends on it but a drop on a full disk, and the next change tries again.
+    }
   }
 
   private static void syncDirectory(Path directory) throws IOException {

@@ -47,6 +47,20 @@ class FileCatalogLogTest {
   }
 
   @Test
+  void aDropNeedsNoNewFile() throws IOException {
+    Path reserve = directory.resolve("catalog.reserve");
+    assertThat(Files.size(reserve)).isGreaterThanOrEqualTo(Files.size(file));
+    Object space = Files.getAttribute(reserve, "fileKey");
+    Files.createDirectories(directory.resolve("catalog.next/obstacle"));
+    assertThatThrownBy(() -> log.commit(createKeyspace("other"))).isInstanceOf(CqlException.class);
+
+    log.commit(new TableCommand.Drop("ks", "t", false));
+    assertThat(Files.getAttribute(file, "fileKey")).isEqualTo(space);
+    assertThat(open().catalog().tables()).isEmpty();
+    assertThat(Files.size(reserve)).isEqualTo(Files.size(file));
+  }
+
+  @Test
   void onlyItsOwnerMayReadTheFile() throws IOException {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");

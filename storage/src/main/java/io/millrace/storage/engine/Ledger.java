@@ -172,7 +172,9 @@ final class Ledger implements Poller {
         .exceptionallyCompose(
             failure ->
                 freesSpace && DiskException.is(failure, DiskException.Kind.FULL)
-                    ? here.reserve().giveUp().thenCompose(_ -> here.manifest().write(snapshot))
+                    ? here.manifest()
+                        .writeOver(here.reserve().giveUp(), snapshot)
+                        .exceptionallyCompose(_ -> failedFuture(failure))
                     : failedFuture(failure));
   }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * A file that only takes up room. A truncation or a compaction frees space once a new manifest is
- * saved, which on a full disk it could not be: then this file makes way for it.
+ * saved, which on a full disk it could not be: then this file becomes it.
  */
 final class Reserve {
   /** A manifest of 8,000 files. */
@@ -22,7 +22,7 @@ final class Reserve {
   private final Allocator allocator;
   private final Path path;
 
-  /** Not known at the start, when making it again and deleting it are both harmless. */
+  /** Not known at the start, when making it again is harmless. */
   private boolean whole;
 
   Reserve(Disk disk, Allocator allocator, Path directory) {
@@ -46,8 +46,9 @@ final class Reserve {
         allocator, BYTES, zeros -> FutureRequest.write(file, 0, zeros.address(), BYTES));
   }
 
-  CompletableFuture<Void> giveUp() {
+  /** The caller writes over the file. Were it deleted, the log could take its space first. */
+  Path giveUp() {
     whole = false;
-    return disk.delete(path);
+    return path;
   }
 }

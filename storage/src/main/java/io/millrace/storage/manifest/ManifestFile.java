@@ -12,6 +12,7 @@ import io.millrace.storage.disk.Futures;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** The {@link Manifest} in a directory that exists. Only the disk's shard may call. */
 public final class ManifestFile {
@@ -52,17 +53,40 @@ public final class ManifestFile {
    * later write succeeds.
    */
   public CompletableFuture<Void> write(Manifest manifest) {
-    byte[] bytes = ManifestFormat.encode(manifest);
-    Path draft = directory.resolve(NAME + ".new");
+    // A crash can bring back the draft's name for the file that is now the manifest.
+    return replace(manifest, () -> disk.delete(draft()), Disk.Mode.CREATE);
+  }
+
+  /**
+   * As {@link #write}, but takes no new space: a spare file in the directory becomes the manifest.
+   */
+  public CompletableFuture<Void> writeOver(Path spare, Manifest manifest) {
+    // Without the sync a crash could leave the manifest under the spare's name as well.
+    return replace(
+        manifest,
+        () -> disk.rename(spare, draft()).thenCompose(_ -> disk.syncDirectory(directory)),
+        Disk.Mode.SYNCHRONOUS);
+  }
+
+  private CompletableFuture<Void> replace(
+      Manifest manifest, Supplier<CompletableFuture<Void>> prepareDraft, Disk.Mode mode) {
     lastWrite =
         Futures.ended(lastWrite)
-            // A crash can bring back the draft's name for the file that is now the manifest.
-            .thenCompose(_ -> disk.delete(draft))
-            .thenCompose(
-                _ -> Futures.withFile(disk, draft, Disk.Mode.CREATE, file -> writeAll(file, bytes)))
-            .thenCompose(_ -> disk.rename(draft, directory.resolve(NAME)))
+            .thenCompose(_ -> prepareDraft.get())
+            .thenCompose(_ -> Futures.withFile(disk, draft(), mode, file -> fill(file, manifest)))
+            .thenCompose(_ -> disk.rename(draft(), directory.resolve(NAME)))
             .thenCompose(_ -> disk.syncDirectory(directory));
     return lastWrite;
+  }
+
+  private Path draft() {
+    return directory.resolve(NAME + ".new");
+  }
+
+  private CompletableFuture<Integer> fill(DiskFile file, Manifest manifest) {
+    return file.size()
+        .thenCompose(
+            size -> writeAll(file, ManifestFormat.encode(manifest, Math.toIntExact(size))));
   }
 
   private CompletableFuture<byte[]> readAll(DiskFile file) {

@@ -24,7 +24,7 @@ import java.util.zip.CRC32C;
  * <pre>
  * manifest:  u32 CRC32C of all that follows | "MRMF" | u32 version | i32 shard count
  *            | i64 generation | i64 log start | i64 next file id | i32 table count | tables
- *            | zeros to the end of the block
+ *            | zeros to the end of a block
  * table:     i32 id | i64 flushed position | i32 file count | files
  * file:      i64 id | i64 first token | u64 first stripe | u64 last stripe
  * </pre>
@@ -35,7 +35,8 @@ final class ManifestFormat {
 
   private ManifestFormat() {}
 
-  static byte[] encode(Manifest manifest) {
+  /** Gives whole blocks, and at least this many bytes. */
+  static byte[] encode(Manifest manifest, int minBytes) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeInt(0);
@@ -61,7 +62,8 @@ final class ManifestFormat {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    byte[] file = Arrays.copyOf(bytes.toByteArray(), Disk.alignUp(bytes.size()));
+    byte[] file =
+        Arrays.copyOf(bytes.toByteArray(), Disk.alignUp(Math.max(bytes.size(), minBytes)));
     return ByteBuffer.wrap(file).putInt(checksum(file)).array();
   }
 

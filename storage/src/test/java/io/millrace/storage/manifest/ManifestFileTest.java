@@ -96,6 +96,23 @@ class ManifestFileTest {
   }
 
   @Test
+  void writingOverASpareTakesNoSpace() {
+    Path spare = DIRECTORY.resolve("spare");
+    SimulatedFileSystem files = new SimulatedFileSystem(1);
+    try (TestShard shard = new TestShard(files)) {
+      ManifestFile file = open(shard);
+      shard.await(() -> file.write(manifest(1)));
+      files.write(spare, new byte[64 << 10]);
+      // Whatever is freed goes to someone else.
+      files.setCapacity(0);
+      assertThatThrownBy(() -> shard.await(() -> file.write(manifest(2))));
+      shard.await(() -> file.writeOver(spare, manifest(3)));
+      assertThat(shard.await(file::read)).contains(manifest(3));
+      assertThat(files.files(DIRECTORY)).containsExactly(FILE);
+    }
+  }
+
+  @Test
   void damageAndNewerFormatsAreRefused() {
     SimulatedFileSystem files = new SimulatedFileSystem(1);
     try (TestShard shard = new TestShard(files)) {
