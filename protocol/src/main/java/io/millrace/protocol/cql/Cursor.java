@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps that every part of the grammar takes over tokens: testing, skipping, reading names. */
 final class Cursor extends Lexer {
+  Cursor(int maxTokens) {
+    super(maxTokens);
+  }
 
   boolean at(Token wanted) {
     return token() == wanted;

@@ -33,6 +33,22 @@ sealed class Lexer permits Cursor {
   private String name = "";
   private boolean hasDoubledQuote;
 
+  private final int maxTokens;
+  private int tokenCount;
+
+  /**
+   * The farthest that a token has been sought from, so that none is counted again after a rewind.
+   */
+  private int countedTo;
+
+  Lexer(int maxTokens) {
+    this.maxTokens = maxTokens;
+  }
+
+  final int tokenCount() {
+    return tokenCount;
+  }
+
   private static byte[] wordDigits() {
     byte[] digits = new byte[256];
     String alphabet = "abcdefghijklmnopqrstuvwxyz0123456789_";
@@ -48,6 +64,8 @@ sealed class Lexer permits Cursor {
     source = bytes;
     origin = offset;
     end = offset + length;
+    tokenCount = 0;
+    countedTo = offset;
     rewind(offset);
   }
 
@@ -99,6 +117,12 @@ sealed class Lexer permits Cursor {
   final void advance() {
     byte[] bytes = source;
     int at = stop;
+    if (at > countedTo) {
+      countedTo = at;
+      if (++tokenCount > maxTokens) {
+        throw tooManyTokens();
+      }
+    }
     while (at < end) {
       int c = bytes[at];
       int digit = WORD_DIGITS[c & 0xFF];
@@ -126,6 +150,12 @@ sealed class Lexer permits Cursor {
     start = end;
     stop = end;
     token = Token.END;
+  }
+
+  private CqlException tooManyTokens() {
+    return CqlException.invalid(
+        "The statement is past the limit of %d words, constants and symbols; split it, or bind its values"
+            .formatted(maxTokens));
   }
 
   private Token scanWord(int from) {

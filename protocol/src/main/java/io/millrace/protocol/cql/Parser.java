@@ -19,17 +19,35 @@ public final class Parser {
   /** The most values that the native protocol can bind to a statement. */
   public static final int MAX_MARKERS = 65_535;
 
-  private final Cursor in = new Cursor();
+  private final Cursor in;
   private final ListStack lists = new ListStack();
   private final ListStack markers = new ListStack();
   private final Depth depth = new Depth();
-  private final TypeParser types = new TypeParser(in, lists, depth);
-  private final Lookahead lookahead = new Lookahead(in, types);
-  private final TermParser terms = new TermParser(in, lists, markers, depth, types, lookahead);
-  private final ClauseParser clauses = new ClauseParser(in, lists, terms, lookahead);
-  private final SelectParser selects = new SelectParser(in, lists, terms, clauses, lookahead);
-  private final ModificationParser modifications =
-      new ModificationParser(in, lists, terms, clauses, lookahead);
+  private final TypeParser types;
+  private final TermParser terms;
+  private final ClauseParser clauses;
+  private final SelectParser selects;
+  private final ModificationParser modifications;
+
+  public Parser() {
+    this(Integer.MAX_VALUE);
+  }
+
+  /** Makes a parser that refuses a text of more tokens, since a tree is many times its text. */
+  public Parser(int maxTokens) {
+    in = new Cursor(maxTokens);
+    types = new TypeParser(in, lists, depth);
+    Lookahead lookahead = new Lookahead(in, types);
+    terms = new TermParser(in, lists, markers, depth, types, lookahead);
+    clauses = new ClauseParser(in, lists, terms, lookahead);
+    selects = new SelectParser(in, lists, terms, clauses, lookahead);
+    modifications = new ModificationParser(in, lists, terms, clauses, lookahead);
+  }
+
+  /** The number of tokens in the text that was parsed last. */
+  public int tokenCount() {
+    return in.tokenCount();
+  }
 
   /**
    * Parses one statement from UTF-8. The tree's constants point into {@code source}, so the caller

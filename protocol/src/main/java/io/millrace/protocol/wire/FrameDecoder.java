@@ -44,6 +44,9 @@ public final class FrameDecoder {
   /** What is left of a refused envelope, to be dropped as it arrives. */
   private long refusedBytes;
 
+  private int allowedBytes = Integer.MAX_VALUE;
+  private int wantedBytes;
+
   private int version = Envelope.MAX_VERSION;
   private int flags;
   private int stream;
@@ -89,6 +92,24 @@ public final class FrameDecoder {
     reader.wrap(input.array(), 0, 0);
   }
 
+  /** Drops all input, for good. */
+  public void discard() {
+    mustClose = true;
+    input.consume(input.size());
+    unpacked.consume(unpacked.size());
+    trim();
+  }
+
+  /** Makes {@link #next} stop at a longer body, before it is joined or decompressed. */
+  public void allow(int bodyBytes) {
+    allowedBytes = bodyBytes;
+  }
+
+  /** The full length of the body at which {@link #next} stopped, or 0 if that is not known yet. */
+  public int wantedBytes() {
+    return wantedBytes;
+  }
+
   /** Applies what STARTUP agreed to every later byte. Call it before the next {@link #next}. */
   public void start(int startupVersion, Compression startupCompression) {
     agreedVersion = startupVersion;
@@ -103,13 +124,13 @@ public final class FrameDecoder {
    *     close the connection if {@link #mustClose}; otherwise go on calling.
    */
   public boolean next() {
+    wantedBytes = 0;
     if (!mustClose
         && (segment == null ? nextEnvelope(input, input.size()) : nextInSegments(segment))) {
       return true;
     }
     if (mustClose) {
-      input.consume(input.size());
-      unpacked.consume(unpacked.size());
+      discard();
     }
     input.shrink();
     unpacked.shrink();
@@ -159,6 +180,9 @@ public final class FrameDecoder {
       if (nextEnvelope(unpacked, unpacked.size())) {
         return true;
       }
+      if (wantedBytes > allowedBytes) {
+        return false;
+      }
       if (expectWhole && isMidMessage()) {
         throw cutShort();
       }
@@ -171,6 +195,10 @@ public final class FrameDecoder {
     long size = inPlaceBytes < HEADER_BYTES ? HEADER_BYTES : envelopeSize(input.array(), at);
     if (size > inPlaceBytes) {
       throw cutShort();
+    }
+    if (size - HEADER_BYTES > allowedBytes && size - HEADER_BYTES <= maxFrameBytes) {
+      wantedBytes = (int) size - HEADER_BYTES;
+      return false;
     }
     inPlaceBytes -= (int) size;
     return nextEnvelope(input, (int) size);
@@ -247,7 +275,8 @@ public final class FrameDecoder {
               + maxFrameBytes
               + ".");
     }
-    if (size > available) {
+    if (size > available || declared > allowedBytes) {
+      wantedBytes = (int) declared;
       return false;
     }
     source.consume((int) size);

@@ -36,6 +36,7 @@ public final class QueryOptions {
   private static final int KEYSPACE = 0x80;
   private static final int NOW_IN_SECONDS = 0x100;
 
+  private static final int MAX_REPEATED_BYTES = 4 << 20;
   private static final int INITIAL_VALUES = 16;
   private static final int KEPT_VALUES = 1024;
   private static final byte[] NO_BODY = {};
@@ -143,6 +144,7 @@ public final class QueryOptions {
     for (int i = 0; i < valueNames.size(); i++) {
       indexes.putIfAbsent(valueNames.get(i), i);
     }
+    long totalBytes = 0;
     for (int marker = 0; marker < markerNames.size(); marker++) {
       Integer index = indexes.get(markerNames.get(marker));
       if (index == null) {
@@ -151,6 +153,12 @@ public final class QueryOptions {
       }
       offsets[marker] = valueOffsets[index];
       lengths[marker] = valueLengths[index];
+      totalBytes += Math.max(0, lengths[marker]);
+    }
+    if (totalBytes > (long) body.length + MAX_REPEATED_BYTES) {
+      throw CqlException.invalid(
+          "Named values that are used more than once are past the limit of %d bytes"
+              .formatted(MAX_REPEATED_BYTES));
     }
     valueOffsets = offsets;
     valueLengths = lengths;

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,10 @@ public final class WireWriter {
 
   private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
 
+  /** Past this a writer grows by a quarter, since the old array and the new must both fit. */
+  private static final int DOUBLING_BYTES = 1 << 20;
+
+  private final @Nullable IntConsumer guard;
   private byte[] bytes;
   private int length;
 
@@ -30,6 +35,12 @@ public final class WireWriter {
   }
 
   public WireWriter(int capacity) {
+    this(capacity, null);
+  }
+
+  /** The guard is told the length that is needed before the array grows, and may throw. */
+  public WireWriter(int capacity, @Nullable IntConsumer guard) {
+    this.guard = guard;
     bytes = new byte[capacity];
   }
 
@@ -225,6 +236,13 @@ public final class WireWriter {
     if (needed > MAX_CAPACITY) {
       throw CqlException.invalid("A message cannot be larger than 2 GiB");
     }
-    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_CAPACITY, Math.max(needed, 2L * bytes.length)));
+    if (guard != null) {
+      guard.accept((int) needed);
+    }
+    long ample =
+        needed < DOUBLING_BYTES
+            ? 2L * bytes.length
+            : Math.max(bytes.length + bytes.length / 4L, needed + DOUBLING_BYTES / 16);
+    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_CAPACITY, Math.max(needed, ample)));
   }
 }

@@ -49,6 +49,11 @@ public final class Operation implements Consumer<Command> {
     require(other.placement, other.level, other.deadlineNs);
   }
 
+  /** Lets go of the commands that have run. */
+  public void forget() {
+    commands = new Command[1];
+  }
+
   /** Forgets commands that were added and not run. */
   public void clear() {
     count = 0;

@@ -7,6 +7,7 @@ import io.millrace.replica.RowView;
 import io.millrace.stages.Allocator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +18,19 @@ public final class Scan {
   private final Operation operation;
   private final RowView view;
   private final RowSink sink;
+  private final LongConsumer hold;
   private final Operation.Listener listener;
   private final List<ScanPart> parts = new ArrayList<>();
 
+  /** {@code hold} is told of the memory that the scan is about to take, and throws to refuse it. */
   public Scan(
-      Coordinator coordinator, Allocator allocator, RowSink sink, Operation.Listener listener) {
+      Coordinator coordinator,
+      Allocator allocator,
+      RowSink sink,
+      LongConsumer hold,
+      Operation.Listener listener) {
+    hold.accept((long) ScanPart.BUFFER_BYTES * coordinator.shardCount());
+    this.hold = hold;
     this.operation = new Operation(coordinator, this::filled);
     this.view = coordinator.replica().view();
     this.sink = sink;
@@ -83,6 +92,7 @@ public final class Scan {
       for (ScanPart part : parts) {
         if (!part.hasRecord()) {
           if (part.rest() != null) {
+            hold.accept(part.widen());
             fill(part, part.rest());
             return true;
           }

@@ -28,10 +28,15 @@ final class ScanPart implements RowSink, AutoCloseable {
   private static final int KEY_LENGTH = 9;
   private static final int KEY = 11;
 
-  private static final int FILL_BYTES = 64 << 10;
+  static final int BUFFER_BYTES = 64 << 10;
 
   final ReadCommand command;
   private final NativeBuffer records;
+
+  /** What the records may take, and what the row that did not fit needs. */
+  private int allowedBytes = BUFFER_BYTES;
+
+  private int wantedBytes;
   private int offset;
   private int rowsLeft;
   private int partitionRowLimit;
@@ -43,6 +48,13 @@ final class ScanPart implements RowSink, AutoCloseable {
   ScanPart(Allocator allocator, Operation operation) {
     command = new ReadCommand(allocator, this, operation);
     records = new NativeBuffer(allocator, 1024);
+  }
+
+  /** Makes the next fill take the row that did not fit, and returns how much more that needs. */
+  int widen() {
+    int more = Math.max(0, wantedBytes - allowedBytes);
+    allowedBytes += more;
+    return more;
   }
 
   /** Gets ready for a fill. */
@@ -57,10 +69,16 @@ final class ScanPart implements RowSink, AutoCloseable {
 
   @Override
   public Next row(RowView row) {
+    int bytes = KEY + row.storedBytes();
+    if (records.length() + bytes > allowedBytes) {
+      wantedBytes = bytes;
+      rest = row.before(false);
+      return Next.STOP;
+    }
     append(row, 0);
     partitionRows = row.startsPartition() ? 1 : partitionRows + 1;
     boolean partitionDone = partitionRows >= partitionRowLimit;
-    if (--rowsLeft <= 0 || records.length() >= FILL_BYTES) {
+    if (--rowsLeft <= 0) {
       rest = partitionDone ? row.afterPartition(false) : row.after(false, true);
       return Next.STOP;
     }

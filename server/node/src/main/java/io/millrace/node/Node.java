@@ -76,8 +76,7 @@ public final class Node implements AutoCloseable {
     }
     catalogLog = directory.openCatalog(settings.clusterName());
     slowPaths = new SlowPaths(settings, catalogLog, shards, this::cqlPort, crashed);
-    Shard.Common common =
-        new Shard.Common(settings, catalog(), slowPaths, Runtime.getRuntime().maxMemory());
+    Shard.Common common = new Shard.Common(settings, catalog(), slowPaths);
     for (int i = 0; i < settings.shards(); i++) {
       Scheduler scheduler = new Scheduler(Clock.system(), settings.limits());
       Loop loop = new Loop("shard-" + i, scheduler, transport, settings.coreOf(i), this::crash);

@@ -45,13 +45,13 @@ public final class Shard implements AutoCloseable {
     /** The part of the heap that the texts of prepared statements may take, and their plans too. */
     private static final int PREPARED_FRACTION = 32;
 
-    public Common(Settings settings, Catalog catalog, NodeServices services, long heapBytes) {
+    public Common(Settings settings, Catalog catalog, NodeServices services) {
       this(
           settings,
           catalog,
           services,
-          ClientLimits.of(settings, heapBytes),
-          new PreparedTexts(heapBytes / settings.shards() / PREPARED_FRACTION),
+          ClientLimits.of(settings),
+          new PreparedTexts(settings.heapBytesPerShard() / PREPARED_FRACTION),
           new UniqueTime(catalog.ring().hostId()));
     }
   }
@@ -68,13 +68,18 @@ public final class Shard implements AutoCloseable {
             allocator,
             new StoreSettings(
                 settings.storageBytesPerShard(), settings.cache(), settings.salvage()));
-    replica = new Replica(store, scheduler, allocator);
+    replica = new Replica(store, scheduler, allocator, common.limits().bulkBytesPerRequest());
     coordinator =
         new Coordinator(index, settings.shards(), scheduler, replica, common.limits().requests());
     ShardContext context =
         new ShardContext(scheduler, coordinator, allocator, common.services(), common.catalog());
     statements =
-        new Statements(context, common.preparedTexts(), common.uniqueTime(), settings.datacenter());
+        new Statements(
+            context,
+            common.preparedTexts(),
+            common.uniqueTime(),
+            settings.datacenter(),
+            common.limits().bulkBytesPerRequest());
     clients = new Clients(scheduler, statements, common.limits());
   }
 

@@ -38,10 +38,18 @@ import org.slf4j.LoggerFactory;
 public abstract class Execution implements Call, AutoCloseable {
   private static final int KEPT_BYTES = Call.FREE_BYTES;
 
+  /** A smaller prepared plan is left to the budget of the cache that it came from. */
+  private static final int LARGE_PLAN_BYTES = 256 << 10;
+
+  private static final int MEMBER_BYTES = 64;
+
+  /** Room for a reply is taken ahead of need, by at most this. */
+  private static final int REPLY_STEP_BYTES = 1 << 20;
+
   private final Statements statements;
   private final ShardContext shard;
   private final StatementRequest request = new StatementRequest();
-  private final WireWriter reply = new WireWriter(256);
+  private final WireWriter reply = new WireWriter(256, this::holdReply);
   private final Scope scope;
   private @Nullable BatchRequest batch;
   private @Nullable Reader reader;
@@ -49,6 +57,11 @@ public abstract class Execution implements Call, AutoCloseable {
   private int version;
   private int stream;
   private boolean clientMayBeStale;
+
+  /** The length that the reply may reach without asking again. */
+  private long replyRoomBytes;
+
+  private long workBytes;
 
   protected Execution(Statements statements) {
     this.statements = statements;
@@ -70,6 +83,8 @@ public abstract class Execution implements Call, AutoCloseable {
       Opcode opcode, WireReader body, int version, int stream, @Nullable String keyspace) {
     this.version = version;
     this.stream = stream;
+    replyRoomBytes = FREE_BYTES;
+    workBytes = 0;
     reply.clear();
     Envelope.begin(reply, version, stream, Opcode.RESULT);
     try {
@@ -95,18 +110,32 @@ public abstract class Execution implements Call, AutoCloseable {
     Statements.Prepared prepared =
         statements.find(request.body(), request.statementOffset(), request.statementLength());
     clientMayBeStale = prepared.resultChanged();
-    run(prepared.planned());
+    run(planOf(prepared));
   }
 
   private void query(WireReader body, @Nullable String keyspace) {
     request.decodeQuery(body, version);
     clientMayBeStale = true;
     run(
-        statements.plan(
+        plan(
             request.body(),
             request.statementOffset(),
             request.statementLength(),
             keyspace(request.options(), keyspace)));
+  }
+
+  private Planned planOf(Statements.Prepared prepared) {
+    Planned planned = prepared.planned();
+    if (planned.heapBytes() > LARGE_PLAN_BYTES) {
+      hold(planned.heapBytes());
+    }
+    return planned;
+  }
+
+  private Planned plan(byte[] body, int offset, int length, @Nullable String keyspace) {
+    Planned planned = statements.plan(body, offset, length, keyspace);
+    hold(planned.heapBytes());
+    return planned;
   }
 
   private void prepare(WireReader body, @Nullable String keyspace) {
@@ -149,14 +178,15 @@ public abstract class Execution implements Call, AutoCloseable {
     BatchRequest all = batch == null ? new BatchRequest() : batch;
     batch = all;
     all.decode(body, version);
+    hold((long) MEMBER_BYTES * all.size());
     List<BatchPlan.Member> members = new ArrayList<>(all.size());
     for (int i = 0; i < all.size(); i++) {
       int offset = all.statementOffset(i);
       int length = all.statementLength(i);
       Planned planned =
           all.isPrepared(i)
-              ? statements.find(all.body(), offset, length).planned()
-              : statements.plan(all.body(), offset, length, keyspace(all.options(), keyspace));
+              ? planOf(statements.find(all.body(), offset, length))
+              : plan(all.body(), offset, length, keyspace(all.options(), keyspace));
       if (!(planned.plan() instanceof WritePlan plan)) {
         throw CqlException.invalid(
             "Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
@@ -205,6 +235,51 @@ public abstract class Execution implements Call, AutoCloseable {
     return reply;
   }
 
+  @Override
+  public final long maxRoomBytes() {
+    return statements.maxRoomBytes();
+  }
+
+  @Override
+  public final void hold(long bytes) {
+    long countedBytes = Math.max(workBytes, FREE_BYTES);
+    workBytes += bytes;
+    if (workBytes > maxRoomBytes()) {
+      throw tooLarge("request", "send fewer statements, keys or values at once");
+    }
+    if (workBytes > countedBytes && !takeRoom(workBytes - countedBytes)) {
+      throw new NoRoom();
+    }
+  }
+
+  @Override
+  public final boolean takeReplyRoom(long length) {
+    if (length <= replyRoomBytes) {
+      return true;
+    }
+    long ample = Math.min(length + Math.min(length, REPLY_STEP_BYTES), maxRoomBytes());
+    if (length > ample || !takeRoom(ample - replyRoomBytes)) {
+      return false;
+    }
+    replyRoomBytes = ample;
+    return true;
+  }
+
+  @Override
+  public final void holdReply(long length) {
+    if (!takeReplyRoom(length)) {
+      throw length > maxRoomBytes()
+          ? tooLarge("reply", "read in pages, or select less of each row")
+          : new NoRoom();
+    }
+  }
+
+  private CqlException tooLarge(String what, String advice) {
+    return CqlException.invalid(
+        "This %s needs more than the limit of %d bytes of memory; %s"
+            .formatted(what, maxRoomBytes(), advice));
+  }
+
   /** Before version 5 nothing says which columns a client has, so in doubt they are sent. */
   @Override
   public final int beginRows(ResultMetadata columns) {
@@ -223,6 +298,7 @@ public abstract class Execution implements Call, AutoCloseable {
   public final void succeed(List<String> warnings) {
     Envelope.end(reply, 0);
     if (!warnings.isEmpty()) {
+      replyRoomBytes = Long.MAX_VALUE; // The work is done, so it must not run again.
       Envelope.addWarnings(reply, 0, warnings);
     }
     replied(false);
@@ -235,6 +311,7 @@ public abstract class Execution implements Call, AutoCloseable {
       deferred();
       return;
     }
+    replyRoomBytes = Long.MAX_VALUE; // An error cannot wait, and its message is cut to fit.
     Replies.error(reply, version, stream, cause instanceof CqlException error ? error : bug(cause));
     replied(true);
   }
@@ -244,11 +321,18 @@ public abstract class Execution implements Call, AutoCloseable {
     return CqlException.server(cause.toString());
   }
 
-  /** Lets go of the body, and of a large reply. */
+  /** Lets go of the body, the plan and a large reply. */
   protected final void forgetLarge() {
     reply.reset(KEPT_BYTES);
     request.options().clear();
-    batch = null;
+    if (batch != null) {
+      batch.options().clear();
+      batch = null;
+    }
+    if (reader != null) {
+      reader.forget();
+    }
+    scope.forget();
   }
 
   @Override

@@ -40,10 +40,14 @@ final class Planner {
   }
 
   static Planned plan(
-      ParsedStatement parsed, @Nullable String keyspace, Catalog catalog, String dataCenter) {
+      ParsedStatement parsed,
+      @Nullable String keyspace,
+      Catalog catalog,
+      String dataCenter,
+      long heapBytes) {
     Planner planner = new Planner(catalog, dataCenter, keyspace, parsed.markers().size());
     Plan plan = planner.plan(parsed.statement());
-    return new Planned(plan, planner.markers.specs(), planner.usesKeyspace);
+    return new Planned(plan, planner.markers.specs(), planner.usesKeyspace, heapBytes);
   }
 
   private Plan plan(Statement statement) {

@@ -2,6 +2,7 @@ package io.millrace.query;
 
 import io.millrace.catalog.Catalog;
 import io.millrace.protocol.CqlException;
+import io.millrace.protocol.cql.ParsedStatement;
 import io.millrace.protocol.cql.Parser;
 import io.millrace.protocol.wire.BigEndian;
 import io.millrace.query.expression.UniqueTime;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One shard's way from a statement's text or id to its plan. Only that shard's thread may call. */
 public final class Statements {
-  /** Roughly the heap that a plan takes for each byte of its text. */
-  private static final int PLAN_BYTES_PER_BYTE = 8;
+  /** Roughly the heap that a syntax tree and its plan take for each token. */
+  private static final int TOKEN_BYTES = 128;
 
   /** A prepared statement, planned against this shard's catalog. */
   record Prepared(StatementId id, Planned planned, boolean resultChanged) {}
@@ -24,12 +25,20 @@ public final class Statements {
   private final UniqueTime uniqueTime;
   private final String dataCenter;
   private final MutationBuilder mutationBuilder;
-  private final Parser parser = new Parser();
+  private final Parser parser;
+  private final long maxRoomBytes;
   private final Long2ObjectHashMap<Prepared> plans = new Long2ObjectHashMap<>();
   private long planBytes;
 
+  /** {@code maxRoomBytes} is the most that one request may hold. */
   public Statements(
-      ShardContext shard, PreparedTexts texts, UniqueTime uniqueTime, String dataCenter) {
+      ShardContext shard,
+      PreparedTexts texts,
+      UniqueTime uniqueTime,
+      String dataCenter,
+      long maxRoomBytes) {
+    this.maxRoomBytes = maxRoomBytes;
+    this.parser = new Parser((int) (maxRoomBytes / TOKEN_BYTES));
     this.shard = shard;
     this.texts = texts;
     this.uniqueTime = uniqueTime;
@@ -47,6 +56,10 @@ public final class Statements {
     return shard;
   }
 
+  long maxRoomBytes() {
+    return maxRoomBytes;
+  }
+
   UniqueTime uniqueTime() {
     return uniqueTime;
   }
@@ -56,7 +69,9 @@ public final class Statements {
   }
 
   Planned plan(byte[] text, int offset, int length, @Nullable String keyspace) {
-    return Planner.plan(parser.parse(text, offset, length), keyspace, shard.catalog(), dataCenter);
+    ParsedStatement parsed = parser.parse(text, offset, length);
+    return Planner.plan(
+        parsed, keyspace, shard.catalog(), dataCenter, (long) TOKEN_BYTES * parser.tokenCount());
   }
 
   Prepared prepare(byte[] text, @Nullable String currentKeyspace) {
@@ -99,7 +114,8 @@ public final class Statements {
   }
 
   private Prepared keep(StatementId id, Planned planned, PreparedTexts.Text text) {
-    long weight = text.weight() + (long) PLAN_BYTES_PER_BYTE * text.bytes().length;
+    // The syntax tree is gone by now.
+    long weight = text.weight() + text.bytes().length + planned.heapBytes() / 2;
     if (planBytes + weight > texts.maxBytes()) {
       forgetPlans();
     }

@@ -9,12 +9,14 @@ import io.millrace.storage.merge.RunMerger;
 /** One shard's data, as commands see it. Only that shard's thread may use it. */
 public final class Replica implements AutoCloseable {
   private final Store store;
+  private final long maxWriteBytes;
   private final RowView view = new RowView();
   private final RunMerger merger;
   private final UpdateQueues updates;
 
   /** Adds a poller to the scheduler, so make it right after the store. */
-  public Replica(Store store, Scheduler scheduler, Allocator allocator) {
+  public Replica(Store store, Scheduler scheduler, Allocator allocator, long maxWriteBytes) {
+    this.maxWriteBytes = Math.min(maxWriteBytes, store.maxWriteBytes());
     this.store = store;
     this.merger = new RunMerger(allocator);
     this.updates = new UpdateQueues(this, scheduler, allocator);
@@ -34,12 +36,12 @@ public final class Replica implements AutoCloseable {
     return merger;
   }
 
-  /** Refuses a mutation, or the record of a batch, that the log cannot hold. */
+  /** Refuses a mutation, or the record of a batch, that the log or a request cannot hold. */
   public void checkSize(int bytes) {
-    if (bytes > store.maxWriteBytes()) {
+    if (bytes > maxWriteBytes) {
       throw CqlException.invalid(
           "This write of %d bytes is past the limit of %d bytes; split it"
-              .formatted(bytes, store.maxWriteBytes()));
+              .formatted(bytes, maxWriteBytes));
     }
   }
 

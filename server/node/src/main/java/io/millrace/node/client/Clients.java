@@ -1,5 +1,6 @@
 package io.millrace.node.client;
 
+
 import io.millrace.protocol.wire.Event;
 import io.millrace.protocol.wire.FrameDecoder;
 import io.millrace.protocol.wire.WireReader;
@@ -11,10 +12,10 @@ import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.LoggerFactory;
 
 /**
  * One shard's clients: the protocol stage, which cuts their bytes into requests, the cql stage,
@@ -25,13 +26,16 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class Clients implements AutoCloseable {
   private static final long SWEEP_NS = 5_000_000_000L;
-  private static final int KEPT_WRITERS = 64;
+  private static final int FRAMING_FRACTION = 128;
+  private static final int KEPT_WRITERS = 16;
   private static final int KEPT_FRAME_BYTES = 512 << 10;
 
   private final Scheduler scheduler;
   private final Statements statements;
   private final ClientLimits limits;
   private final Room room;
+  private final Buffers buffers;
+  private final int maxRequests;
   private final Stage<Request> cql;
   private final Stage<Connection> protocol;
   private final RequestCounters counters = new RequestCounters();
@@ -46,30 +50,42 @@ public final class Clients implements AutoCloseable {
   private final List<Outbox> unsent = new ArrayList<>();
   private final ArrayDeque<WireWriter> writers = new ArrayDeque<>();
   private final ArrayDeque<Request> deferred = new ArrayDeque<>();
-  private final Set<Connection> waitingToRead = new LinkedHashSet<>();
   private CompletableFuture<Void> drained = new CompletableFuture<>();
+
   private int inProgress;
-  private long bodyBytes;
-  private int largeReaders;
+
   private int deferredToTry;
   private boolean sweeping;
   private boolean draining;
+
+  /** Whether a refused connection was logged since the last sweep. */
+  private boolean refusing;
 
   public Clients(Scheduler scheduler, Statements statements, ClientLimits limits) {
     this.scheduler = scheduler;
     this.statements = statements;
     this.limits = limits;
     this.room = new Room(limits);
+    this.buffers = new Buffers(limits);
+    this.maxRequests = limits.requests();
     this.cql = scheduler.addStage("cql", scheduler.limits().maxBatch(), this::start);
     // A connection can queue again before it has left, and after it has closed.
-    this.protocol = scheduler.addStage("protocol", 2 * ClientLimits.CONNECTIONS, this::decode);
+    this.protocol = scheduler.addStage("protocol", 2 * limits.connections(), this::decode);
     scheduler.addPoller(this::retryDeferred);
     scheduler.addFlusher(this::flush);
   }
 
   /** Serves a channel that is registered with this shard's loop. */
   public void serve(Channel channel) {
-    if (draining || connections.size() + protocol.depth() >= ClientLimits.CONNECTIONS) {
+    boolean full = connections.size() + protocol.depth() >= limits.connections();
+    if (full && !refusing) {
+      LoggerFactory.getLogger(Clients.class)
+          .warn(
+              "Refusing connections: a shard serves at most {} with this memory",
+              limits.connections());
+    }
+    refusing |= full;
+    if (draining || full) {
       var _ = channel.close();
       return;
     }
@@ -119,7 +135,12 @@ public final class Clients implements AutoCloseable {
 
   private int start(Stage<Request> requests, int count) {
     for (int i = 0; i < count; i++) {
-      requests.peek(i).run(reader);
+      Request request = requests.peek(i);
+      boolean large = request.bulkBodyBytes() > 0;
+      request.run(reader);
+      if (large) {
+        return i + 1;
+      } // It may have used the whole quota.
     }
     return count;
   }
@@ -129,7 +150,7 @@ public final class Clients implements AutoCloseable {
   }
 
   boolean canAdmit() {
-    return inProgress < limits.requests() && cql.hasRoom();
+    return inProgress < maxRequests && cql.hasRoom();
   }
 
   Request admit(Connection connection, FrameDecoder frame) {
@@ -140,7 +161,7 @@ public final class Clients implements AutoCloseable {
     }
     request.fill(connection, frame, scheduler.nowNs() + limits.timeoutNs());
     inProgress++;
-    bodyBytes += request.bulkBodyBytes();
+
     cql.add(request);
     return request;
   }
@@ -151,8 +172,7 @@ public final class Clients implements AutoCloseable {
     inProgress--;
     request.connection().finished(request);
     if (request.bulkBodyBytes() > 0) {
-      bodyBytes -= request.bulkBodyBytes();
-      wakeLargeReaders();
+      buffers.bodiesOf(request.bulkBodyBytes()).release(request.bulkBodyBytes());
     }
     idle.push(request);
     if (draining && inProgress == 0) {
@@ -160,28 +180,8 @@ public final class Clients implements AutoCloseable {
     }
   }
 
-  boolean hasBodyRoom() {
-    return bodyBytes < limits.bulkBytes();
-  }
-
-  /** If the connection may not go on with a large frame now, it gets a turn when it might. */
-  boolean beginLargeFrame(Connection connection) {
-    if (largeReaders < limits.largeReaders() && hasBodyRoom()) {
-      largeReaders++;
-      return true;
-    }
-    waitingToRead.add(connection);
-    return false;
-  }
-
-  void endLargeFrame() {
-    largeReaders--;
-    wakeLargeReaders();
-  }
-
-  private void wakeLargeReaders() {
-    waitingToRead.forEach(Connection::enqueue);
-    waitingToRead.clear();
+  Buffers buffers() {
+    return buffers;
   }
 
   Room room() {
@@ -195,6 +195,7 @@ public final class Clients implements AutoCloseable {
 
   /** The room may have come free while the request was on another shard, so it is tried at once. */
   void defer(Request request) {
+    request.connection().addDeferred(1);
     deferred.add(request);
     deferredToTry = deferred.size();
   }
@@ -204,6 +205,7 @@ public final class Clients implements AutoCloseable {
     for (; deferredToTry > 0 && cql.hasRoom(); deferredToTry--) {
       Request request = deferred.remove();
       if (request.takeWantedRoom()) {
+        request.connection().addDeferred(-1);
         cql.add(request);
         started++;
       } else {
@@ -219,9 +221,11 @@ public final class Clients implements AutoCloseable {
     return writers.isEmpty() ? new WireWriter(1024) : writers.pop();
   }
 
-  /** An empty writer, for use until the next call. */
-  WireWriter frameWriter() {
+  /** An empty writer for the frames of so many bytes, for use until the next call. */
+  WireWriter frameWriter(int bytes) {
     frameWriter.reset(KEPT_FRAME_BYTES);
+    frameWriter.extend(bytes + bytes / FRAMING_FRACTION); // Growing later would hold two copies.
+    frameWriter.clear();
     return frameWriter;
   }
 
@@ -235,17 +239,21 @@ public final class Clients implements AutoCloseable {
       }
     }
     unsent.clear();
+    frameWriter.reset(KEPT_FRAME_BYTES);
     return count;
   }
 
   private void sweep() {
     // A request whose own connection holds nothing can only be waiting for others.
     boolean othersWait =
-        deferred.stream().anyMatch(each -> each.connection().roomBytes().get() == 0);
+        inProgress == maxRequests
+            || buffers.isOutputFull()
+            || deferred.stream().anyMatch(each -> each.connection().roomBytes().get() == 0);
     for (Connection connection : List.copyOf(connections)) {
-      connection.sweep(!waitingToRead.isEmpty(), othersWait);
+      connection.sweep(buffers.bodiesWait(), othersWait);
     }
     deferredToTry = deferred.size();
+    refusing = false;
     sweeping = !connections.isEmpty();
     if (sweeping) {
       scheduler.schedule(SWEEP_NS, this::sweep);
@@ -254,7 +262,7 @@ public final class Clients implements AutoCloseable {
 
   void closed(Connection connection) {
     connections.remove(connection);
-    waitingToRead.remove(connection);
+
     counters.connections = connections.size();
   }
 

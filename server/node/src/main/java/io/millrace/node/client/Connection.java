@@ -17,31 +17,31 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/**
- * One client's socket. Bytes gather in its decoder until the protocol stage takes them; when that
- * falls behind, the socket is not read, and the kernel holds the client back.
- */
+/** One client's socket: what it has in progress, and whether it may start more. */
 final class Connection extends ChannelInboundHandlerAdapter {
-  /** More than this is buffered only for one large frame, and with the shard's leave. */
-  private static final int BUFFER_BYTES = 256 << 10;
+  /** With this many requests waiting for room, more would only take others' places in the pool. */
+  private static final int MAX_DEFERRED = 8;
 
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
   private final Clients clients;
   private final Channel channel;
   private final FrameDecoder decoder;
+  private final Intake intake;
   private final Outbox replies;
   private final Session session;
+  private final int maxInFlight;
+  private final long maxBodyBytes;
   private final AtomicLong roomBytes = new AtomicLong();
   private @Nullable String keyspace;
   private int inFlight;
+  private int deferred;
   private long bodyBytes;
   private boolean queued;
 
   /** Whether it may have whole requests, but must finish or send something first. */
   private boolean heldBack;
 
-  private boolean readsLargeFrame;
   private boolean closing;
   private long progressNs;
 
@@ -49,6 +49,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.clients = clients;
     this.channel = channel;
     this.decoder = new FrameDecoder(clients.limits().maxFrameBytes());
+    this.intake = new Intake(this, channel, decoder, clients);
+    this.maxInFlight = clients.limits().requestsPerConnection();
+    this.maxBodyBytes = clients.limits().mediumBodyBytes() / 2;
     this.replies = new Outbox(this, clients, channel);
     this.session = new Session(decoder, replies);
   }
@@ -58,14 +61,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     ByteBuf bytes = (ByteBuf) message;
     try {
       if (!closing) {
-        int offset = decoder.reserve(bytes.readableBytes());
-        bytes.readBytes(decoder.array(), offset, bytes.readableBytes());
+        intake.append(bytes);
       }
     } finally {
       bytes.release();
-    }
-    if (decoder.bufferedBytes() > BUFFER_BYTES && (heldBack || !readsLargeFrame)) {
-      channel.config().setAutoRead(false);
     }
     if (!heldBack) {
       enqueue();
@@ -84,6 +83,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
   /** Takes requests from the decoder for as long as the shard has room for them. */
   void decode() {
     queued = false;
+    if (!closing) {
+      decodeAll();
+      intake.settle();
+    }
+  }
+
+  private void decodeAll() {
     while (!closing) {
       if (!clients.canAdmit()) {
         enqueue();
@@ -97,26 +103,27 @@ final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   private boolean mayTakeMore() {
-    ClientLimits limits = clients.limits();
-    return inFlight < limits.requestsPerConnection()
+    return inFlight < maxInFlight
+        && deferred < MAX_DEFERRED
+        && bodyBytes < maxBodyBytes
         && channel.isWritable()
-        && (bodyBytes == 0
-            || (bodyBytes < limits.bulkBytesPerConnection() && clients.hasBodyRoom()));
+        && (!clients.buffers().isOutputFull() || (inFlight == 0 && !replies.isWaiting()));
   }
 
   /** Returns false if more bytes are needed. */
   private boolean decodeOne() {
     try {
       if (!decoder.next()) {
-        readMore();
+        intake.readMore();
         return false;
-      }
-      if (readsLargeFrame) {
-        endLargeFrame();
       }
       if (session.isStatement()) {
         inFlight++;
-        bodyBytes += clients.admit(this, decoder).bulkBodyBytes();
+        int bulkBytes = clients.admit(this, decoder).bulkBodyBytes();
+        if (bulkBytes > 0) {
+          bodyBytes += bulkBytes;
+          intake.handOver(bulkBytes);
+        }
       } else {
         session.answer();
       }
@@ -130,22 +137,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     return true;
   }
 
-  private void readMore() {
-    if (decoder.bufferedBytes() > BUFFER_BYTES && !readsLargeFrame) {
-      readsLargeFrame = clients.beginLargeFrame(this);
-      madeProgress();
-      if (!readsLargeFrame) {
-        return;
-      }
-    }
-    if (!channel.config().isAutoRead()) {
-      channel.config().setAutoRead(true);
-    }
-  }
-
-  private void endLargeFrame() {
-    readsLargeFrame = false;
-    clients.endLargeFrame();
+  void addDeferred(int change) {
+    deferred += change;
   }
 
   void finished(Request request) {
@@ -166,19 +159,28 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
   }
 
+  /** Replies that were counted have left, or never will. */
+  void sent() {
+    madeProgress();
+    if (heldBack) {
+      enqueue();
+    }
+  }
+
   void madeProgress() {
     progressNs = clients.nowNs();
   }
 
   /** Called now and then. A client that sits on memory for which others wait loses it. */
   void sweep(boolean othersWaitToRead, boolean othersWaitToReply) {
-    if (!queued) {
-      decoder.trim();
+    if (!queued && !closing) {
+      intake.trim();
     }
+    boolean owesBytes = intake.hasGrant() && !queued;
     boolean blocksOthers =
-        (readsLargeFrame && othersWaitToRead)
-            || (roomBytes.get() > 0 && othersWaitToReply && !channel.isWritable());
-    if (!readsLargeFrame && channel.isWritable()) {
+        (owesBytes && othersWaitToRead)
+            || (replies.isWaiting() && (othersWaitToReply || (bodyBytes > 0 && othersWaitToRead)));
+    if (!owesBytes && !replies.isWaiting()) {
       madeProgress();
     } else if (blocksOthers && clients.nowNs() - progressNs > clients.limits().timeoutNs()) {
       LOG.warn("Closing the connection from {}: it has stalled", channel.remoteAddress());
@@ -202,9 +204,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     closing = true;
-    if (readsLargeFrame) {
-      endLargeFrame();
-    }
+    intake.close();
     clients.closed(this);
   }
 

@@ -13,6 +13,9 @@ final class Outbox {
   /** Beyond this the replies leave at once, while they are still in the processor's cache. */
   private static final int SEND_BYTES = 128 << 10;
 
+  /** What may wait for the socket uncounted, since counting costs a listener. */
+  private static final int UNCOUNTED_BYTES = 8 << 10;
+
   private final Connection connection;
   private final Clients clients;
   private final Channel channel;
@@ -22,6 +25,7 @@ final class Outbox {
   private @Nullable WireWriter pending;
 
   private long pendingRoomBytes;
+  private int countedSends;
 
   Outbox(Connection connection, Clients clients, Channel channel) {
     this.connection = connection;
@@ -77,24 +81,40 @@ final class Outbox {
     }
     WireWriter bytes = envelopes;
     if (!encoder.isPlain()) {
-      bytes = clients.frameWriter();
+      bytes = clients.frameWriter(envelopes.length());
       encoder.encode(envelopes.array(), 0, envelopes.length(), bytes);
     }
     ByteBuf buffer = channel.alloc().directBuffer(bytes.length());
     buffer.writeBytes(bytes.array(), 0, bytes.length());
     long roomBytes = pendingRoomBytes;
     pendingRoomBytes = 0;
-    if (roomBytes == 0) {
+    long queuedBytes =
+        channel.config().getWriteBufferHighWaterMark() - channel.bytesBeforeUnwritable();
+    if (roomBytes == 0 && queuedBytes + bytes.length() <= UNCOUNTED_BYTES) {
       var _ = channel.writeAndFlush(buffer, channel.voidPromise());
     } else {
-      var _ =
-          channel
-              .writeAndFlush(buffer)
-              .addListener(
-                  _ -> {
-                    connection.madeProgress();
-                    clients.releaseRoom(connection, roomBytes);
-                  });
+      sendCounted(buffer, roomBytes);
     }
+  }
+
+  private void sendCounted(ByteBuf buffer, long roomBytes) {
+    long otherBytes = Math.max(0, buffer.readableBytes() - roomBytes);
+    clients.buffers().addUnsent(otherBytes);
+    countedSends++;
+    var _ =
+        channel
+            .writeAndFlush(buffer)
+            .addListener(
+                _ -> {
+                  countedSends--;
+                  clients.buffers().addUnsent(-otherBytes);
+                  clients.releaseRoom(connection, roomBytes);
+                  connection.sent();
+                });
+  }
+
+  /** Whether more than a little waits for the client to read it. */
+  boolean isWaiting() {
+    return countedSends > 0;
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A client's request, from the protocol stage until its reply is with its connection. Pooled. */
 final class Request extends Execution {
   private static final int FIRST_BODY_BYTES = 256;
+  private static final byte[] NO_BYTES = {};
 
   private final Clients clients;
   private byte[] body = new byte[FIRST_BODY_BYTES];
@@ -60,7 +61,11 @@ final class Request extends Execution {
 
   void run(WireReader reader) {
     wantedBytes = 0;
+    boolean large = length > FREE_BYTES;
     start(opcode, reader.wrap(body, 0, length), version, stream, connection().keyspace());
+    if (large) {
+      reader.wrap(NO_BYTES, 0, 0);
+    }
   }
 
   @Override
@@ -70,7 +75,7 @@ final class Request extends Execution {
 
   @Override
   public boolean takeRoom(long bytes) {
-    wantedBytes += bytes;
+    wantedBytes = Math.min(wantedBytes + bytes, maxRoomBytes());
     return takeWantedRoom();
   }
 
@@ -87,6 +92,7 @@ final class Request extends Execution {
 
   @Override
   protected void deferred() {
+    forgetLarge();
     clients.releaseRoom(connection(), heldBytes);
     heldBytes = 0;
     clients.defer(this);

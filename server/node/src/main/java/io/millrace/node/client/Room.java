@@ -1,6 +1,5 @@
 package io.millrace.node.client;
 
-import io.millrace.protocol.CqlException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -19,11 +18,6 @@ final class Room {
 
   /** Takes more for a request that holds {@code heldBytes} of its connection's account. */
   boolean take(AtomicLong account, long heldBytes, long bytes) {
-    if (heldBytes + bytes > limits.bulkBytesPerRequest()) {
-      throw CqlException.invalid(
-          "This request needs more than the %d bytes that one may hold; read in pages, or write less at once"
-              .formatted(limits.bulkBytesPerRequest()));
-    }
     long connectionBytes = account.addAndGet(bytes);
     boolean alone = connectionBytes == heldBytes + bytes;
     boolean fits = usedBytes.addAndGet(bytes) <= limits.bulkBytes();

@@ -43,7 +43,11 @@ public enum Setting {
   DATACENTER("datacenter", "datacenter1", new Form.Text(), "This node's data centre."),
   RACK("rack", "rack1", new Form.Text(), "This node's rack."),
   MAX_FRAME_SIZE(
-      "max_frame_size", "16m", new Form.Size("64k", "256m"), "The largest request accepted."),
+      "max_frame_size",
+      Form.AUTO,
+      new Form.Size("64k", "256m"),
+      "The largest request accepted. `auto` is 16m, or less if a shard's part of the heap is"
+          + " small."),
   REQUEST_TIMEOUT(
       "request_timeout",
       "10s",

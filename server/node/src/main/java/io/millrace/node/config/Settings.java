@@ -27,6 +27,7 @@ public record Settings(
     int shards,
     List<Integer> pinnedCores,
     long memoryBytes,
+    long heapBytesPerShard,
     long storageBytesPerShard,
     long requestBytesPerShard,
     boolean cache,

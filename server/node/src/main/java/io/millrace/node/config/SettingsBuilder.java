@@ -27,7 +27,7 @@ public final class SettingsBuilder {
   public static final String CONFIG_VARIABLE = "MILLRACE_CONFIG";
 
   private static final long GUEST_MEMORY_BYTES = 1024 * MIB;
-  private static final int GUEST_HEAP_FRACTION = 8;
+  private static final int GUEST_HEAP_FRACTION = 5;
 
   private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
 
@@ -85,13 +85,14 @@ public final class SettingsBuilder {
         shards,
         pinnedCores(machine, shards),
         budget.totalBytes(),
+        budget.heapBytes() / shards,
         budget.storageBytesPerShard(shards),
         budget.requestBytesPerShard(shards),
         get(Setting.CACHE, Boolean.class),
         get(Setting.CLUSTER_NAME, String.class),
         get(Setting.DATACENTER, String.class),
         get(Setting.RACK, String.class),
-        budget.maxFrameBytes(),
+        maxFrameBytes(budget, shards),
         get(Setting.REQUEST_TIMEOUT, Duration.class),
         new Limits(
             get(Setting.STAGES_MAX_BATCH, Integer.class),
@@ -149,9 +150,9 @@ public final class SettingsBuilder {
   private MemoryBudget budget(Machine machine) {
     long launched = machine.launchedMemoryBytes().orElse(GUEST_MEMORY_BYTES);
     long total = unlessAuto(Setting.MEMORY, Long.class).orElse(launched);
-    int maxFrameBytes = Math.toIntExact(get(Setting.MAX_FRAME_SIZE, Long.class));
+
     if (machine.launchedMemoryBytes().isEmpty()) {
-      return new MemoryBudget(total, total / GUEST_HEAP_FRACTION, maxFrameBytes);
+      return new MemoryBudget(total, total / GUEST_HEAP_FRACTION);
     }
     if (total != launched) {
       throw new SettingsException(
@@ -159,7 +160,7 @@ public final class SettingsBuilder {
                   + " line of its own in a UTF-8 file, as in 'memory: 4g'.")
               .formatted(total / MIB, launched / MIB));
     }
-    return new MemoryBudget(total, machine.heapBytes(), maxFrameBytes);
+    return new MemoryBudget(total, machine.heapBytes());
   }
 
   private int shards(Machine machine, MemoryBudget budget) {
@@ -168,15 +169,22 @@ public final class SettingsBuilder {
             .orElse(Math.clamp(Math.min(machine.processors(), budget.ampleShards()), 1, 256));
     if (shards > budget.mostShards()) {
       throw new SettingsException(
-          ("memory of %dm leaves %dm after the JVM's needs, but shards is %d and each needs %dm."
-                  + " Raise memory, or lower shards or max_frame_size.")
-              .formatted(
-                  budget.totalBytes() / MIB,
-                  Math.max(0, budget.shardBytes()) / MIB,
-                  shards,
-                  budget.leastShardBytes() / MIB));
+          "memory of %dm is enough for %d shards, but shards is %d. Raise memory, or lower shards."
+              .formatted(budget.totalBytes() / MIB, budget.mostShards(), shards));
     }
     return shards;
+  }
+
+  private int maxFrameBytes(MemoryBudget budget, int shards) {
+    long bytes =
+        unlessAuto(Setting.MAX_FRAME_SIZE, Long.class).orElse(budget.defaultFrameBytes(shards));
+    if (bytes > budget.mostFrameBytes(shards)) {
+      throw new SettingsException(
+          ("max_frame_size is %dk, but the heap of each of %d shards has room for %dk."
+                  + " Raise memory, or lower shards or max_frame_size.")
+              .formatted(bytes >> 10, shards, budget.mostFrameBytes(shards) >> 10));
+    }
+    return (int) bytes;
   }
 
   private List<Integer> pinnedCores(Machine machine, int shards) {

@@ -33,7 +33,7 @@ class ClientsTest {
 
   @BeforeAll
   static void start(@TempDir Path directory) {
-    node = new TestNode(directory, "max_frame_size=4m", "memory=512m");
+    node = new TestNode(directory, "memory=512m");
     port = node.node().cqlPort();
     TestNode.useNewKeyspace(node.session(), "k");
     node.session().execute("CREATE TABLE t (k int, c int, v blob, PRIMARY KEY (k, c))");

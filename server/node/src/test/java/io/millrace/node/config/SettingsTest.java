@@ -44,7 +44,7 @@ class SettingsTest {
   @Test
   void littleMemoryMeansFewerShards() {
     assertThat(build(machine(64, 256, false)).shards()).isEqualTo(1);
-    assertThat(build(machine(64, 1024, false)).shards()).isEqualTo(3);
+    assertThat(build(machine(64, 1024, false)).shards()).isEqualTo(2);
   }
 
   @Property(seed = "1", tries = 200)
@@ -84,6 +84,7 @@ class SettingsTest {
           memory=2g                | the launcher sized the heap for 4096m
           shards=0                 | it must be auto, or a whole number from 1 to 256
           shards=200               | Raise memory, or lower shards
+          max_frame_size=64m       | lower shards or max_frame_size
           cache=maybe              | it must be on or off
           request_timeout=10       | request_timeout cannot be '10'
           transport=kqueue         | one of io_uring, epoll, nio
@@ -148,6 +149,6 @@ class SettingsTest {
         cores,
         hasCpuQuota,
         OptionalLong.of(memoryMib * MIB),
-        (48 + memoryMib / 16) * MIB);
+        Math.min(8192, Math.min(32 + 3 * memoryMib / 16, 544 + memoryMib / 16)) * MIB);
   }
 }

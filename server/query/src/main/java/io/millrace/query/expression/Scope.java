@@ -28,12 +28,17 @@ public final class Scope implements Environment {
     if (this.options != options) { // Storing a reference costs a write barrier.
       this.options = options;
     }
-    if (jsonRow != null) {
-      jsonRow.forget();
-    }
+    forget();
     this.firstValue = 0;
     this.nowMicros = nowMicros;
     this.nowSeconds = options.hasNowInSeconds() ? options.nowInSeconds() : nowMicros / 1_000_000;
+  }
+
+  /** Lets go of what was worked out for the last request. */
+  public void forget() {
+    if (jsonRow != null) {
+      jsonRow.forget();
+    }
   }
 
   /** A scope of the same request that another thread can use at the same time. */

@@ -22,12 +22,29 @@ public interface Call {
   long deadlineNs();
 
   /**
-   * Asks for memory beyond {@link #FREE_BYTES}, until the reply has been sent. Any thread may call.
-   * A call that is refused, and has had no effect, can fail with {@link NoRoom} to run again later.
-   *
-   * @throws io.millrace.protocol.CqlException if there could never be that much
+   * Asks for memory until the reply has been sent. A call that has {@link #maxRoomBytes} is given
+   * more for nothing. A call that is refused, and has had no effect, can fail with {@link NoRoom}
+   * to run again later. Any thread may call this and the next four, one at a time.
    */
   boolean takeRoom(long bytes);
+
+  long maxRoomBytes();
+
+  /**
+   * Counts memory that the call needs while it works, before it has had any effect.
+   *
+   * @throws NoRoom if it must wait
+   * @throws io.millrace.protocol.CqlException if there could never be that much
+   */
+  void hold(long bytes);
+
+  /**
+   * Asks for room for a reply of this length in all. The reply's writer does so too as it grows.
+   */
+  boolean takeReplyRoom(long length);
+
+  /** Like {@link #takeReplyRoom}, but it throws as {@link #hold} does. */
+  void holdReply(long length);
 
   void succeed();
 

@@ -5,7 +5,6 @@ import io.millrace.protocol.wire.Results;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
 import io.millrace.query.run.Call;
-import io.millrace.query.run.NoRoom;
 import io.millrace.query.run.Parameter;
 import io.millrace.query.run.Workspace;
 import io.millrace.query.where.Filter;
@@ -34,13 +33,14 @@ final class Page implements RowSink {
   private final Scope scope;
   private final WireWriter reply;
   private final Clock clock;
+  private final long fullBytes;
   private @Nullable SelectPlan plan;
   private @Nullable Filter filter;
   private @Nullable Grouping grouping;
   private @Nullable Sorter sorter;
   private @Nullable Position rest;
   private long deadlineNs;
-  private long roomBytes;
+
   private int bodyStart;
   private int rowCountAt;
   private int pageSize;
@@ -57,6 +57,7 @@ final class Page implements RowSink {
     this.scope = call.scope();
     this.reply = call.reply();
     this.clock = clock;
+    this.fullBytes = Math.min(FULL_BYTES, call.maxRoomBytes() / 4);
   }
 
   @SuppressWarnings("ReferenceEquality") // Only the very same plan need not be stored.
@@ -78,7 +79,7 @@ final class Page implements RowSink {
       prepareToSort();
     }
     rest = null;
-    roomBytes = Call.FREE_BYTES;
+
     rowCount = 0;
     seenRows = 0;
     passedRows = 0;
@@ -191,7 +192,7 @@ final class Page implements RowSink {
   }
 
   private boolean isFull() {
-    return rowCount == pageSize || (reply.length() >= FULL_BYTES && pageSize != UNLIMITED);
+    return rowCount == pageSize || (reply.length() >= fullBytes && pageSize != UNLIMITED);
   }
 
   /** Whether the page could end here: never with no rows, which some drivers take for the end. */
@@ -202,18 +203,18 @@ final class Page implements RowSink {
   /** Returns false if the page should end before this row for want of memory. */
   private boolean makeRoom(RowView row) {
     long needed = reply.length() + (long) row.storedBytes() * plan().copies();
-    if (needed <= roomBytes) {
+    if (sorter != null) {
+      needed = sorter.bytesToSort(needed);
+    }
+    if (needed <= Call.FREE_BYTES) {
       return true;
     }
-    long more = needed - roomBytes + Math.min(roomBytes, FULL_BYTES);
-    if (call.takeRoom(more)) {
-      roomBytes += more;
-      return true;
+    if (canEndEarly()) {
+      return call.takeReplyRoom(needed);
     }
-    if (!canEndEarly()) {
-      throw new NoRoom();
-    }
-    return false;
+    // The selectors may read only a small part of a row that is too large to send whole.
+    call.holdReply(sorter == null ? Math.min(needed, call.maxRoomBytes()) : needed);
+    return true;
   }
 
   private Next pass(RowView row, Next otherwise) {
@@ -268,6 +269,11 @@ final class Page implements RowSink {
     grouping = null;
     sorter = null;
     rest = null;
+  }
+
+  void forget() {
+    clear();
+    plan = null;
   }
 
   private SelectPlan plan() {

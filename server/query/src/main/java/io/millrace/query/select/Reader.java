@@ -11,6 +11,7 @@ import io.millrace.protocol.wire.QueryOptions;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
 import io.millrace.query.run.Call;
+import io.millrace.query.run.NoRoom;
 import io.millrace.query.run.NodeServices;
 import io.millrace.query.run.ShardContext;
 import io.millrace.query.run.Workspace;
@@ -37,7 +38,7 @@ public final class Reader implements Operation.Listener, AutoCloseable {
   private final ReadCommand command;
 
   /** The partitions after the one that is being read. */
-  private final ArrayDeque<byte[]> laterKeys = new ArrayDeque<>(0);
+  private ArrayDeque<byte[]> laterKeys = new ArrayDeque<>(0);
 
   private boolean reversed;
 
@@ -69,6 +70,9 @@ public final class Reader implements Operation.Listener, AutoCloseable {
       command.slices().setAll();
     } else {
       workspace.rows().bind(where.clustering(), scope);
+      if (workspace.rows().count() > 1) {
+        call.hold(workspace.rows().bytesOfAll());
+      }
       workspace.intervals().compute(where, workspace.rows(), scope);
       workspace.intervals().copyTo(command.slices());
     }
@@ -87,6 +91,9 @@ public final class Reader implements Operation.Listener, AutoCloseable {
     Combinations partitions = shard.workspace().partitions();
     WireWriter key = shard.workspace().partitionKey();
     partitions.bind(where.partition(), call.scope());
+    if (partitions.count() > 1) {
+      call.hold(partitions.bytesOfAll());
+    }
     laterKeys.clear();
     boolean found = false;
     for (int i = 0; i < partitions.count(); i++, partitions.advance()) {
@@ -114,7 +121,7 @@ public final class Reader implements Operation.Listener, AutoCloseable {
   private void scan(TokenRange range, @Nullable Position from) {
     laterKeys.clear();
     if (shard.coordinator().shardCount() > 1 && !isSystem() && !range.isEmpty()) {
-      new Scan(shard.coordinator(), shard.allocator(), page, this)
+      new Scan(shard.coordinator(), shard.allocator(), page, this::holdForScan, this)
           .run(command, operation, range.first(), range.last(), from);
       return;
     }
@@ -123,6 +130,12 @@ public final class Reader implements Operation.Listener, AutoCloseable {
       command.resume(from);
     }
     start(!range.isEmpty());
+  }
+
+  private void holdForScan(long bytes) {
+    if (!call.takeRoom(bytes)) {
+      throw new NoRoom();
+    }
   }
 
   private void start(boolean anything) {
@@ -200,6 +213,13 @@ public final class Reader implements Operation.Listener, AutoCloseable {
         1,
         Map.of(shard.node().facts().broadcastAddress().getAddress(), CqlException.FAILURE_UNKNOWN),
         false);
+  }
+
+  /** Lets go of what a large query has left behind. */
+  public void forget() {
+    page.forget();
+    laterKeys = new ArrayDeque<>(0);
+    command.slices().clear();
   }
 
   @Override

@@ -10,9 +10,13 @@ import java.util.List;
 
 /** Puts the rows of several partitions in one order, after they were written into a reply. */
 final class Sorter {
+  /** What a row takes in the list, beside its key. */
+  private static final int ROW_BYTES = 56;
+
   private final SelectPlan plan;
   private final RowKey key = new RowKey();
   private final List<Written> rows = new ArrayList<>();
+  private long heldBytes;
 
   Sorter(SelectPlan plan) {
     this.plan = plan;
@@ -30,6 +34,12 @@ final class Sorter {
 
   void written(int start, int end) {
     rows.add(new Written(key.toArray(), start, end));
+    heldBytes += ROW_BYTES + rows.getLast().key.length;
+  }
+
+  /** The memory that it takes to sort a reply of this length. */
+  long bytesToSort(long replyLength) {
+    return 2 * replyLength + heldBytes;
   }
 
   /** Sorts the rows, which end the reply, keeps the first few, and returns how many. */

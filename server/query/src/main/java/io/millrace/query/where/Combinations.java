@@ -22,6 +22,9 @@ public final class Combinations {
   /** More than this from one statement is refused: INs multiply. */
   public static final int MAX_COUNT = 100_000;
 
+  /** Roughly what one key takes in a list of keys, beside its values. */
+  private static final int KEY_BYTES = 32;
+
   private static final int KEPT_BYTES = 4096;
   private static final int KEPT_ALTERNATIVES = 256;
   private static final Restriction[] NONE = {};
@@ -117,6 +120,24 @@ public final class Combinations {
       right += rightLength + Integer.BYTES;
     }
     return 0;
+  }
+
+  /** Roughly the memory that all combinations take once they are spelled out. */
+  public long bytesOfAll() {
+    long bytes = (long) KEY_BYTES * count;
+    byte[] array = values.array();
+    for (int r = 0; r < restrictions.length && count > 0; r++) {
+      long sum = 0;
+      for (int i = starts[r]; i < starts[r + 1]; i++) {
+        int at = alternatives[i];
+        for (int column = 0; column < restrictions[r].columns().size(); column++) {
+          at += Integer.BYTES + BigEndian.getInt(array, at);
+        }
+        sum += at - alternatives[i];
+      }
+      bytes += sum * (count / (starts[r + 1] - starts[r]));
+    }
+    return bytes;
   }
 
   public int count() {

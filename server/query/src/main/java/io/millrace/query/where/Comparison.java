@@ -18,9 +18,11 @@ import io.millrace.query.expression.Scope;
 
 /** A test of one row, with its operand evaluated: what filters and conditions are made of. */
 public final class Comparison {
+  private static final int KEPT_BYTES = 4096;
+
   private final Expression subject;
   private final Operator operator;
-  private final WireWriter bytes = new WireWriter(64);
+  private WireWriter bytes = new WireWriter(64);
   private final int count;
   private final int operandsEnd;
   private final ElementReader elements = new ElementReader();
@@ -78,8 +80,19 @@ public final class Comparison {
 
   /** Tests the scope's row. Null equals null, and is neither less nor greater than anything. */
   public boolean test(Scope scope) {
-    bytes.truncate(operandsEnd);
     int length = subject.append(scope, bytes);
+    boolean passes = passes(length);
+    bytes.truncate(operandsEnd);
+    if (length > KEPT_BYTES
+        && length > operandsEnd) { // Many requests can wait with a test in hand.
+      WireWriter operands = new WireWriter(operandsEnd);
+      operands.writeRaw(bytes.array(), 0, operandsEnd);
+      bytes = operands;
+    }
+    return passes;
+  }
+
+  private boolean passes(int length) {
     if (operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY) {
       return length > 0 && contains(length);
     }

@@ -2,6 +2,7 @@ package io.millrace.query.write;
 
 import io.millrace.catalog.Table;
 import io.millrace.query.expression.Scope;
+import io.millrace.query.run.Call;
 import io.millrace.query.run.Workspace;
 import io.millrace.query.where.Combinations;
 import io.millrace.query.where.Comparison;
@@ -57,16 +58,18 @@ final class PartitionUpdate implements UpdateCommand.Decision {
     workspace.partitionKey().writeRaw(partition.key());
   }
 
-  void add(WritePlan plan, int firstValue) {
+  /** Returns roughly the memory that the keys of its rows take. */
+  long add(WritePlan plan, int firstValue) {
     scope.setFirstValue(firstValue);
     Combinations rows = new Combinations();
     rows.bind(plan.clustering(), scope);
     statements.add(new Bound(plan, firstValue, rows, plan.conditions().bind(scope)));
+    return 2 * rows.bytesOfAll();
   }
 
   /** Makes the update conditional: it writes only if the verdict is yes. */
-  Verdict judge(boolean batch) {
-    verdict = new Verdict(statements, batch);
+  Verdict judge(boolean batch, Call call) {
+    verdict = new Verdict(statements, batch, call);
     return verdict;
   }
 
@@ -103,9 +106,11 @@ final class PartitionUpdate implements UpdateCommand.Decision {
   }
 
   /** Builds all that needs no read, so that bad values are found before anything is written. */
-  void rehearse(Mutations scrap) {
+  int rehearse(Mutations scrap) {
     build(timestampMicros, null, scrap);
+    int bytes = scrap.length();
     scrap.clear();
+    return bytes;
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.millrace.protocol.CqlException;
 import io.millrace.protocol.types.Murmur3;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
+import io.millrace.query.run.Call;
 import io.millrace.query.run.ShardContext;
 import io.millrace.query.where.Combinations;
 import io.millrace.replica.Mutations;
@@ -22,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class Updates implements AutoCloseable {
   private static final int MAX_PARTITIONS = 2048;
 
+  /** Roughly what the update of one partition takes, and each statement in it. */
+  private static final int PARTITION_BYTES = 3 << 10;
+
+  private static final int STATEMENT_BYTES = 512;
+
   private final ShardContext shard;
   private final Map<PartitionId, PartitionUpdate> partitions = new LinkedHashMap<>();
   private final List<UpdateCommand> commands = new ArrayList<>(1);
@@ -31,11 +37,12 @@ final class Updates implements AutoCloseable {
   /** Binds the statements; or throws, and holds nothing. */
   Updates(
       ShardContext shard,
-      Scope scope,
+      Call call,
       List<BatchPlan.Member> members,
       boolean batch,
       long timestampMicros) {
     this.shard = shard;
+    Scope scope = call.scope();
     Combinations keys = shard.workspace().partitions();
     WireWriter key = shard.workspace().partitionKey();
     IntConsumer sizeCheck = shard.coordinator().replica()::checkSize;
@@ -46,23 +53,29 @@ final class Updates implements AutoCloseable {
       for (int i = 0; i < keys.count(); i++, keys.advance()) {
         keys.toPartitionKey(table, key);
         byte[] bytes = key.toByteArray();
-        partitions
-            .computeIfAbsent(
-                new PartitionId(table.id(), Murmur3.token(bytes), bytes),
-                id -> new PartitionUpdate(id, scope, timestampMicros, sizeCheck))
-            .add(member.plan(), member.firstValue());
-      }
-      if (partitions.size() > MAX_PARTITIONS) {
-        throw CqlException.invalid(
-            "Batch too large: counters and list positions can be changed in at most %d partitions at once"
-                .formatted(MAX_PARTITIONS));
+        int known = partitions.size();
+        long rowBytes =
+            partitions
+                .computeIfAbsent(
+                    new PartitionId(table.id(), Murmur3.token(bytes), bytes),
+                    id -> new PartitionUpdate(id, scope, timestampMicros, sizeCheck))
+                .add(member.plan(), member.firstValue());
+        call.hold(
+            STATEMENT_BYTES
+                + rowBytes
+                + (partitions.size() > known ? PARTITION_BYTES + 2L * bytes.length : 0));
+        if (partitions.size() > MAX_PARTITIONS) {
+          throw CqlException.invalid(
+              "Batch too large: counters and list positions can be changed in at most %d partitions at once"
+                  .formatted(MAX_PARTITIONS));
+        }
       }
     }
     boolean conditional = BatchPlan.hasConditions(members);
     if (conditional && partitions.size() > 1) {
       throw CqlException.invalid("Batch with conditions cannot span multiple partitions");
     }
-    verdict = conditional ? partitions.values().iterator().next().judge(batch) : null;
+    verdict = conditional ? partitions.values().iterator().next().judge(batch, call) : null;
   }
 
   int partitionCount() {
@@ -73,9 +86,9 @@ final class Updates implements AutoCloseable {
     return verdict;
   }
 
-  /** Finds bad values now, while no partition has been changed. */
-  void rehearse(Mutations scrap) {
-    partitions.values().forEach(update -> update.rehearse(scrap));
+  /** Finds bad values now, while no partition has been changed. Returns the size of the writes. */
+  long rehearse(Mutations scrap) {
+    return partitions.values().stream().mapToLong(update -> update.rehearse(scrap)).sum();
   }
 
   /**

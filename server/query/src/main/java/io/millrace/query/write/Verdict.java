@@ -9,6 +9,7 @@ import io.millrace.protocol.wire.ResultMetadata;
 import io.millrace.protocol.wire.Results;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.expression.Scope;
+import io.millrace.query.run.Call;
 import io.millrace.replica.RowView;
 import io.millrace.replica.Snapshot;
 import io.millrace.replica.UpdateCommand;
@@ -37,13 +38,14 @@ final class Verdict {
   private final NavigableMap<byte[], Conditions.Existence> asked =
       new TreeMap<>(Arrays::compareUnsigned);
 
-  private final WireWriter rows = new WireWriter(32);
+  private final WireWriter rows;
   private boolean changesRows;
   private boolean changesStatics;
   private List<Column> columns = List.of();
   private int rowCount;
 
-  Verdict(List<PartitionUpdate.Bound> statements, boolean batch) {
+  Verdict(List<PartitionUpdate.Bound> statements, boolean batch, Call call) {
+    this.rows = new WireWriter(32, call::holdReply);
     this.conditional = new ArrayList<>(1);
     this.table = statements.getFirst().plan().table();
     this.batch = batch;

@@ -47,6 +47,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
   /** Above this such a batch draws a warning, so that one that grows is noticed in time. */
   private static final int LARGE_BATCH_BYTES = MAX_BATCH_BYTES / 4;
 
+  private static final int COMMAND_BYTES = 80;
   private static final int KEPT_COMMANDS = 16;
   private static final long RETRY_NS = 1_000_000_000;
 
@@ -56,7 +57,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
   private final MutationBuilder builder;
   private final Operation operation;
   private final Mutations mutations;
-  private final List<WriteCommand> commands = new ArrayList<>(1);
+  private final ArrayList<WriteCommand> commands = new ArrayList<>(1);
   private @Nullable Updates updates;
   private @Nullable LogBatchCommand record;
   private boolean recordIsDurable;
@@ -134,6 +135,12 @@ public final class Writer implements Operation.Listener, AutoCloseable {
     WireWriter key = workspace.partitionKey();
     partitions.bind(plan.partition(), scope);
     workspace.rows().bind(plan.clustering(), scope);
+    if (plan.effect() == WritePlan.Effect.DELETE_RANGE) {
+      call.hold(workspace.rows().bytesOfAll());
+    }
+    if (partitions.count() > 1) {
+      call.hold((long) COMMAND_BYTES * partitions.count());
+    }
     long timestamp = batchTimestamp;
     for (int i = 0; i < partitions.count(); i++, partitions.advance()) {
       partitions.toPartitionKey(plan.table(), key);
@@ -149,10 +156,10 @@ public final class Writer implements Operation.Listener, AutoCloseable {
   }
 
   private void update(List<BatchPlan.Member> members, @Nullable BatchPlan batch, long timestamp) {
-    Updates bound = new Updates(shard, scope, members, batch != null, timestamp);
+    Updates bound = new Updates(shard, call, members, batch != null, timestamp);
     boolean many = bound.partitionCount() > 1;
     if (many) {
-      bound.rehearse(mutations);
+      call.hold(bound.rehearse(mutations));
     }
     if (bound.verdict() != null) {
       type = WriteType.CAS;
@@ -237,6 +244,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
 
   private void updated(Updates done, @Nullable RuntimeException failure) {
     updates = null;
+    operation.forget();
     RuntimeException outcome = failure;
     try (done) {
       if (outcome == null && done.collect(mutations)) {
@@ -257,6 +265,8 @@ public final class Writer implements Operation.Listener, AutoCloseable {
     mutations.clear();
     if (commands.size() > KEPT_COMMANDS) {
       commands.subList(KEPT_COMMANDS, commands.size()).clear();
+      commands.trimToSize();
+      operation.forget();
     }
     if (failure != null) {
       call.fail(failure instanceof StorageException fault ? writeFailure(fault) : failure);
@@ -265,7 +275,12 @@ public final class Writer implements Operation.Listener, AutoCloseable {
     if (verdict == null) {
       Results.writeVoid(call.reply());
     } else {
-      verdict.write(call.reply(), scope.options().version());
+      try {
+        verdict.write(call.reply(), scope.options().version());
+      } catch (RuntimeException e) {
+        call.fail(e); // Only a refusal is long, and that has written nothing.
+        return;
+      }
     }
     if (spanningBytes > LARGE_BATCH_BYTES) {
       call.succeed(List.of(largeBatchWarning()));

@@ -1,0 +1,40 @@
+package io.millrace.node.client;
+
+/** What one shard's connections hold on the way in and out. Only its thread may call. */
+final class Buffers {
+  private final ClientLimits limits;
+  private final BodyBudget mediumBodies;
+  private final BodyBudget largeBodies;
+  private long inputBytes;
+  private long unsentBytes;
+
+  Buffers(ClientLimits limits) {
+    this.limits = limits;
+    this.mediumBodies = new BodyBudget(limits.mediumBodyBytes());
+    this.largeBodies = new BodyBudget(limits.largeBodyBytes());
+  }
+
+  BodyBudget bodiesOf(int bytes) {
+    return bytes > ClientLimits.LARGE_BODY_BYTES ? largeBodies : mediumBodies;
+  }
+
+  boolean bodiesWait() {
+    return mediumBodies.hasWaiters() || largeBodies.hasWaiters();
+  }
+
+  void addInput(int bytes) {
+    inputBytes += bytes;
+  }
+
+  boolean isInputFull() {
+    return inputBytes > limits.inputBytes();
+  }
+
+  void addUnsent(long bytes) {
+    unsentBytes += bytes;
+  }
+
+  boolean isOutputFull() {
+    return unsentBytes > limits.unsentBytes();
+  }
+}
