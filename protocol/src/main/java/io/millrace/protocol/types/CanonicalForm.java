@@ -1,5 +1,7 @@
 package io.millrace.protocol.types;
 
+import io.millrace.protocol.CqlException;
+import io.millrace.protocol.wire.BigEndian;
 import io.millrace.protocol.wire.WireWriter;
 import java.util.Map;
 import java.util.TreeMap;
@@ -9,7 +11,24 @@ import java.util.TreeMap;
  * before it is stored or compared.
  */
 public final class CanonicalForm {
+  /**
+   * The most elements of a collection that is sorted, or written as cells: each takes many times
+   * its size.
+   */
+  private static final int MAX_ELEMENTS = 250_000;
+
   private CanonicalForm() {}
+
+  /**
+   * Refuses a collection, given by its valid value, that has too many elements to handle singly.
+   */
+  public static void checkCount(byte[] bytes, int offset) {
+    int count = BigEndian.getInt(bytes, offset);
+    if (count > MAX_ELEMENTS) {
+      throw CqlException.invalid(
+          "A collection of %d elements is past the limit of %d".formatted(count, MAX_ELEMENTS));
+    }
+  }
 
   /** Whether the type holds a set or a map. If not, its values are canonical as they come. */
   public static boolean isNeeded(CqlType type) {
@@ -34,6 +53,7 @@ public final class CanonicalForm {
     ElementReader elements = new ElementReader().wrap(container, bytes, offset, length);
     ElementWriter writer = new ElementWriter(container, out);
     if (type instanceof SetType || type instanceof MapType) {
+      checkCount(bytes, offset);
       appendSorted(container, bytes, elements, writer);
       return;
     }

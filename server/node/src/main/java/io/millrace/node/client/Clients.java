@@ -1,6 +1,5 @@
 package io.millrace.node.client;
 
-
 import io.millrace.protocol.wire.Event;
 import io.millrace.protocol.wire.FrameDecoder;
 import io.millrace.protocol.wire.WireReader;

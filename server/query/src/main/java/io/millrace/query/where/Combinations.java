@@ -56,9 +56,7 @@ public final class Combinations {
       product = Math.min(product * (starts[r + 1] - starts[r]), Integer.MAX_VALUE);
     }
     if (product > MAX_COUNT) {
-      throw CqlException.invalid(
-          "The IN restrictions make more than %d combinations; split the statement"
-              .formatted(MAX_COUNT));
+      throw tooMany();
     }
     count = (int) product;
   }
@@ -67,6 +65,9 @@ public final class Combinations {
   private int bind(Restriction restriction, int first, Scope scope) {
     int at = values.length();
     int added = restriction.operand().appendAll(scope, values, restriction.first().name());
+    if (added > MAX_COUNT) {
+      throw tooMany();
+    }
     if (first + added > alternatives.length) {
       alternatives = Arrays.copyOf(alternatives, 2 * (first + added));
     }
@@ -138,6 +139,12 @@ public final class Combinations {
       bytes += sum * (count / (starts[r + 1] - starts[r]));
     }
     return bytes;
+  }
+
+  private static CqlException tooMany() {
+    return CqlException.invalid(
+        "The IN restrictions make more than %d combinations; split the statement"
+            .formatted(MAX_COUNT));
   }
 
   public int count() {

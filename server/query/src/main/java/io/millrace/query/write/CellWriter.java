@@ -2,6 +2,7 @@ package io.millrace.query.write;
 
 import io.millrace.catalog.Column;
 import io.millrace.protocol.CqlException;
+import io.millrace.protocol.types.CanonicalForm;
 import io.millrace.protocol.types.ContainerType;
 import io.millrace.protocol.types.CqlType;
 import io.millrace.protocol.types.ElementReader;
@@ -113,6 +114,9 @@ final class CellWriter {
       return;
     }
     ContainerType type = (ContainerType) column.type();
+    if (type.isCollection()) {
+      CanonicalForm.checkCount(value.array(), 0);
+    }
     long position = 0;
     if (type instanceof ListType) {
       int count = BigEndian.getInt(value.array(), 0);
@@ -146,6 +150,7 @@ final class CellWriter {
     if (length <= 0) {
       return;
     }
+    CanonicalForm.checkCount(value.array(), 0);
     if (column.type() instanceof ListType) {
       if (stored != null) {
         stored
