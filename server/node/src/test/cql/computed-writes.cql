@@ -119,3 +119,10 @@ SELECT c, -c, c + 1, abs(c), counter_as_blob(c), to_json(c), cast(c as bigint), 
 SELECT sum(c), avg(c), min(c), max(c), count(c) FROM n
 > system.sum(c) counter | system.avg(c) counter | system.min(c) counter | system.max(c) counter | system.count(c) bigint
 > 6 | 6 | 6 | 6 | 1
+SELECT bigint_as_blob(c) FROM n
+> error InvalidQueryException
+UPDATE n SET c = c + blob_as_counter(0x0000000000000001) WHERE k = 2
+UPDATE n SET c = c + (counter) 2 WHERE k = 2
+SELECT c FROM n WHERE k = 2
+> c counter
+> 3

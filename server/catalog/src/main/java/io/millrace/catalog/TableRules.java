@@ -65,8 +65,8 @@ final class TableRules {
   private static void checkValueColumn(Table table, Column column) {
     if (column.isStatic() && table.clustering().isEmpty()) {
       throw CqlException.invalid(
-          "Static columns are only useful (and thus allowed) if the table has a clustering column;"
-              + " remove STATIC from column "
+          "Static columns need a table with a clustering column; add one, or remove STATIC from"
+              + " column "
               + column.name());
     }
     if (table.isCounter() && column.type() != NativeType.COUNTER) {
@@ -76,8 +76,8 @@ final class TableRules {
         && user.isMultiCell()
         && user.fieldTypes().stream().anyMatch(CqlType::isMultiCell)) {
       throw CqlException.invalid(
-          ("Non-frozen UDTs with nested non-frozen collections are not supported: freeze the"
-                  + " collections in type %s, or column %s of table %s")
+          ("Non-frozen UDTs cannot hold nested non-frozen collections: freeze the collections in"
+                  + " type %s, or column %s of table %s")
               .formatted(user.name(), column.name(), table));
     }
   }
@@ -85,7 +85,8 @@ final class TableRules {
   private static void checkOptions(Table table) {
     TableOptions options = table.options();
     if (table.isCounter() && options.defaultTtl() > 0) {
-      throw CqlException.invalid("Cannot set default_time_to_live on a table with counters");
+      throw CqlException.invalid(
+          "Cannot set default_time_to_live, since counters never expire; remove the option");
     }
     int least = (Integer) options.get(TableOption.MIN_INDEX_INTERVAL);
     int most = (Integer) options.get(TableOption.MAX_INDEX_INTERVAL);

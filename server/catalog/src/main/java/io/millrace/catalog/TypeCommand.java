@@ -174,7 +174,8 @@ public sealed interface TypeCommand extends CatalogCommand {
       }
     }
     if (type.fieldTypes().contains(NativeType.COUNTER)) {
-      throw CqlException.invalid("A user type cannot contain counters");
+      throw CqlException.invalid(
+          "A user type cannot contain counters; use bigint, or a counter column");
     }
     if (type.fieldTypes().stream().anyMatch(UserTypes::isUnfrozenUserType)) {
       throw CqlException.invalid(

@@ -189,7 +189,7 @@ public abstract class Execution implements Call, AutoCloseable {
               : plan(all.body(), offset, length, keyspace(all.options(), keyspace));
       if (!(planned.plan() instanceof WritePlan plan)) {
         throw CqlException.invalid(
-            "Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
+            "Invalid statement in batch: send anything but an INSERT, UPDATE or DELETE by itself");
       }
       checkValueCount(planned, all.valueCount(i));
       members.add(new BatchPlan.Member(plan, all.firstValue(i)));
@@ -202,7 +202,7 @@ public abstract class Execution implements Call, AutoCloseable {
   private static void checkValueCount(Planned planned, int count) {
     if (count != planned.markers().size()) {
       throw CqlException.invalid(
-          "Invalid amount of bind variables: there were %d markers(?) in CQL but %d bound variables"
+          "Invalid amount of bind variables: send %d values, one for each marker, not %d"
               .formatted(planned.markers().size(), count));
     }
   }

@@ -73,7 +73,8 @@ final class Planner {
 
   private BatchPlan plan(Statement.Batch batch) {
     if (batch.using().ttl() != null) {
-      throw CqlException.invalid("Global TTL on the BATCH statement is not supported.");
+      throw CqlException.invalid(
+          "A batch takes no Global TTL; put USING TTL on each of its statements");
     }
     List<BatchPlan.Member> members =
         batch.statements().stream().map(each -> new BatchPlan.Member(plan(each), 0)).toList();
@@ -122,7 +123,8 @@ final class Planner {
 
   static void checkWritable(Table table) {
     if (table.id() < 0) {
-      throw CqlException.unauthorized(table.keyspace() + " keyspace is not user-modifiable.");
+      throw CqlException.unauthorized(
+          table.keyspace() + " keyspace is not user-modifiable; use a keyspace of your own");
     }
   }
 }

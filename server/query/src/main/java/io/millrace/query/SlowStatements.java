@@ -102,7 +102,7 @@ final class SlowStatements {
         new WireReader().wrap(options.body(), offset, offset + options.pagingStateLength());
     if (in.readLong() != catalog.version()) {
       throw CqlException.invalid(
-          "The schema has changed since the previous page of the DESCRIBE statement result.");
+          "The schema has changed while DESCRIBE was being paged; run it again from the start");
     }
     return Math.max(0, in.readInt());
   }

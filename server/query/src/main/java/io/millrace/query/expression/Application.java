@@ -41,7 +41,7 @@ record Application(Term term, String name, List<Term> arguments) {
   CqlException unsuited(List<Signature> overloads) {
     return CqlException.invalid(
         term instanceof Term.Arithmetic(Term left, char operator, Term right)
-            ? "the '%s' operation is not supported between %s and %s"
+            ? "the '%s' operation is not supported between %s and %s; cast them to types that it takes"
                 .formatted(operator, left, right)
             : "Invalid call to function %s, none of its type signatures match: it takes %s"
                 .formatted(name, describe(overloads)));
@@ -54,9 +54,10 @@ record Application(Term term, String name, List<Term> arguments) {
           case Term.Arithmetic(Term left, char operator, Term right) ->
               "Ambiguous '%s' operation with args %s and %s:".formatted(operator, left, right)
                   + " use type hint to disambiguate, example '(int) ?'";
-          case Term.Negation _ -> "Ambiguous negation: use type casts to disambiguate";
+          case Term.Negation _ ->
+              "Ambiguous negation: give its operand a type hint, such as '(int) ?'";
           default ->
-              "Ambiguous call to function %s, which takes %s: use type casts to disambiguate"
+              "Ambiguous call to function %s, which takes %s: give the arguments type hints, such as '(int) ?'"
                   .formatted(name, describe(suited));
         });
   }

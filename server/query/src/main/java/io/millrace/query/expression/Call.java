@@ -49,7 +49,7 @@ record Call(String name, Signature.Scalar function, List<Expression> arguments)
     int length = argument.append(scope, out);
     if (length == UNSET) {
       throw CqlException.invalid(
-          "Invalid unset value for argument in call to function " + function);
+          "Invalid unset value for argument of " + function + "; bind a value or null");
     }
     return length;
   }

@@ -33,11 +33,11 @@ final class Computations {
 
   /** Plans a term and gives it to a receiver of this type and name. */
   Expression plan(Term term, CqlType type, String name) {
-    // What is added to a counter is a bigint.
+    // What is added to a counter may also be a bigint, which is what arithmetic gives.
     CqlType wanted =
         type == NativeType.COUNTER && !expressions.readsRows() ? NativeType.BIGINT : type;
     Expression value = compute(term, wanted, name);
-    return switch (Fit.of(value.type(), wanted)) {
+    return switch (value.type() == type ? Fit.EXACT : Fit.of(value.type(), wanted)) {
       case EXACT -> value;
       case WEAK -> new Retyped(value, type);
       case NONE ->
@@ -69,7 +69,8 @@ final class Computations {
     CqlType type = typing.required(hint);
     if (typing.fit(hint.term(), type) == Fit.NONE) {
       throw CqlException.invalid(
-          "Cannot cast value %s to type %s".formatted(hint.term(), type.cqlName()));
+          "Cannot cast value %s to type %s by a hint, which converts nothing; use CAST(... AS ...)"
+              .formatted(hint.term(), type.cqlName()));
     }
     return expressions.plan(hint.term(), type, name);
   }

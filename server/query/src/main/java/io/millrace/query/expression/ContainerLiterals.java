@@ -107,7 +107,7 @@ final class ContainerLiterals {
       int index = type.fieldNames().indexOf(entry.field());
       if (index < 0) {
         throw CqlException.invalid(
-            "Unknown field '%s' in value of user defined type %s"
+            "Unknown field '%s' in a value of %s; check the name, or add it with ALTER TYPE"
                 .formatted(entry.field(), type.name()));
       }
       elements.set(

@@ -53,7 +53,8 @@ record ContainerValue(ContainerType type, List<Expression> elements, boolean tak
       } else if (takesNulls) {
         out.putInt(lengthAt, NULL);
       } else {
-        throw CqlException.invalid("null is not supported inside collections or vectors");
+        throw CqlException.invalid(
+            "null is not supported inside collections or vectors; give each element a value");
       }
     }
     writer.finish();
@@ -64,9 +65,10 @@ record ContainerValue(ContainerType type, List<Expression> elements, boolean tak
   private String unsetMessage(int index) {
     return switch (type) {
       case UserType user ->
-          "Invalid unset value for field '%s' of user defined type %s"
+          "Invalid unset value for field '%s' of %s; bind a value or null"
               .formatted(user.fieldNames().get(index), user.name());
-      case TupleType _ -> "Invalid unset value for tuple field number " + index;
+      case TupleType _ ->
+          "Invalid unset value for tuple field number " + index + "; bind a value or null";
       default -> "An unset value is not supported inside collections";
     };
   }

@@ -50,7 +50,8 @@ public final class Expressions {
     Column column = table.column(name);
     if (column == null) {
       throw CqlException.invalid(
-          "Undefined column name %s in table %s".formatted(CqlText.identifier(name), table));
+          "Undefined column name %s in table %s; a name with capitals needs double quotes"
+              .formatted(CqlText.identifier(name), table));
     }
     return column;
   }
@@ -140,7 +141,7 @@ public final class Expressions {
   private static Expression constant(Term.Constant constant, CqlType type, String name) {
     if (!(type instanceof NativeType target) || !Literals.accepts(target, constant.kind())) {
       throw CqlException.invalid(
-          "Invalid %s constant (%s) for \"%s\" of type %s"
+          "Invalid %s constant (%s) for \"%s\" of type %s; write a value of that type"
               .formatted(constant.kind(), constant.text(), name, type.cqlName()));
     }
     WireWriter value = new WireWriter(constant.length() + Long.BYTES);

@@ -86,13 +86,15 @@ final class Overloads {
     List<Term> arguments = call.arguments();
     if (parameters.size() != arguments.size()) {
       return failed(
-          "Invalid number of arguments in call to function %s: %d required but %d provided",
+          "Invalid number of arguments in call to function %s: %d required but %d provided; pass as"
+              + " many as it takes",
           call.qualifiedName(), parameters.size(), arguments.size());
     }
     for (int i = 0; i < parameters.size(); i++) {
       if (typing.fit(arguments.get(i), parameters.get(i)) == Fit.NONE) {
         return failed(
-            "Type error: %s cannot be passed as argument %d of function %s of type %s",
+            "Type error: %s cannot be passed as argument %d of function %s of type %s; convert it"
+                + " to that type",
             arguments.get(i), i, call.qualifiedName(), parameters.get(i).cqlName());
       }
     }

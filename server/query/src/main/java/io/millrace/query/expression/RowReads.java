@@ -45,7 +45,8 @@ final class RowReads {
   Expression aggregate(Signature.Aggregate aggregate, Supplier<List<Expression>> plan) {
     if (inFold) {
       throw CqlException.invalid(
-          "aggregate functions cannot be used as arguments of aggregate functions");
+          "One aggregate cannot be among the arguments of aggregate functions; select each by"
+              + " itself");
     }
     hasAggregates = true;
     List<Expression> arguments = inside(plan);

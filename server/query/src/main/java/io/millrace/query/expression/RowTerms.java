@@ -64,7 +64,7 @@ final class RowTerms {
     Column column = expressions.column(term.column());
     if (column.isPrimaryKey()) {
       throw CqlException.invalid(
-          "Cannot use selection function %s on PRIMARY KEY part %s"
+          "Cannot use selection function %s on %s, which is in the primary key; choose another column"
               .formatted(term.kind().name().toLowerCase(Locale.ROOT), column.name()));
     }
     return new CellTimes(
@@ -84,9 +84,9 @@ final class RowTerms {
     }
     throw CqlException.invalid(
         type instanceof ListType
-            ? "%s selection is only allowed on sets and maps, but %s is a list"
+            ? "%s selection is only allowed on sets and maps, but %s is a list; select all of it"
                 .formatted(selection, target)
-            : "Invalid %s selection: %s of type %s is not a collection"
+            : "Invalid %s selection: %s, a %s, is not a collection; select all of it"
                 .formatted(selection.toLowerCase(Locale.ROOT), target, type.cqlName()));
   }
 
@@ -94,7 +94,7 @@ final class RowTerms {
     CqlType type = typing.required(field.target());
     if (!(type instanceof UserType user)) {
       throw CqlException.invalid(
-          "Invalid field selection: %s of type %s is not a user type"
+          "Invalid field selection: %s, a %s, is not a user type; select all of it"
               .formatted(field.target(), type.cqlName()));
     }
     return user;
@@ -105,7 +105,8 @@ final class RowTerms {
     int index = type.fieldNames().indexOf(field.field());
     if (index < 0) {
       throw CqlException.invalid(
-          "%s of type %s has no field %s".formatted(field.target(), type.cqlName(), field.field()));
+          "%s, a %s, has no field %s; check the name"
+              .formatted(field.target(), type.cqlName(), field.field()));
     }
     return index;
   }

@@ -48,7 +48,7 @@ final class Typing {
     CqlType type = own(term);
     if (type == null) {
       throw CqlException.invalid(
-          "Cannot infer type for term %s in selection clause (try using a cast to force a type)"
+          "Cannot infer type for term %s; put a type hint before it, such as '(int)'"
               .formatted(term));
     }
     return type;

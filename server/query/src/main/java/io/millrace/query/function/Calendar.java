@@ -63,7 +63,8 @@ final class Calendar {
       CqlDuration duration = in.duration(1);
       if (isTooFine(type, duration)) {
         throw new ArithmeticException(
-            "The duration must have a %s precision. Was: %s".formatted(unit(type), duration));
+            "The duration must have a %s precision. Was: %s; leave out the smaller units"
+                .formatted(unit(type), duration));
       }
       append(type, plus(millis(type, in, 0), sign, duration), out);
     };
@@ -73,12 +74,12 @@ final class Calendar {
   static long floor(NativeType type, long time, CqlDuration step, long start) {
     if (isTooFine(type, step)) {
       throw CqlException.invalid(
-          "The floor cannot be computed for the %s duration as precision is below 1 %s"
+          "The floor cannot be computed in steps of %s; give a whole number of the unit %s"
               .formatted(step, unit(type)));
     }
     if (start > time) {
       throw CqlException.invalid(
-          "The floor function starting time is greater than the provided time");
+          "floor was given a starting time after the value; give an earlier start");
     }
     requireForward(step);
     double meanStep = step.months() * MILLIS_PER_MEAN_MONTH + fixedMillis(step);
@@ -96,7 +97,7 @@ final class Calendar {
 
   static void requireForward(CqlDuration step) {
     if (step.months() < 0 || step.days() < 0 || step.nanoseconds() < 0) {
-      throw CqlException.invalid("Negative durations are not supported by the floor function");
+      throw CqlException.invalid("Negative durations make no steps for floor; give a positive one");
     }
   }
 

@@ -27,7 +27,8 @@ public record CallSite(
 
   Term term(int index) {
     if (index >= size()) {
-      throw CqlException.invalid("Invalid number of arguments for function " + qualifiedName());
+      throw CqlException.invalid(
+          "Invalid number of arguments for " + qualifiedName() + "; pass more");
     }
     return arguments.get(index);
   }
@@ -36,7 +37,7 @@ public record CallSite(
     CqlType type = typing.apply(term(index));
     if (type == null) {
       throw CqlException.invalid(
-          "Cannot infer type of argument %s in call to function %s: use type casts to disambiguate"
+          "Cannot infer type of argument %s of %s; give it a type hint, such as '(int) ?'"
               .formatted(term(index), qualifiedName()));
     }
     return type;
@@ -48,7 +49,7 @@ public record CallSite(
 
   CqlException requires(String what, int index) {
     return CqlException.invalid(
-        "Function %s requires %s argument, but found argument %s of type %s"
+        "Function %s requires %s argument; replace %s, which is of type %s"
             .formatted(qualifiedName(), what, term(index), type(index).cqlName()));
   }
 

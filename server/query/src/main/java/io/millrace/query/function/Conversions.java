@@ -53,7 +53,7 @@ final class Conversions {
             to.validate(in.bytes(), in.offset(0), in.length(0));
           } catch (CqlException e) {
             throw CqlException.invalid(
-                "In call to function %s, value 0x%s is not a valid binary representation for type %s"
+                "%s was given 0x%s, which is not a valid binary representation for type %s; pass the bytes of such a value"
                     .formatted(
                         name,
                         HexFormat.of()
@@ -77,7 +77,9 @@ final class Conversions {
     CqlType type = call.receiver();
     if (type == null) {
       throw CqlException.invalid(
-          call.name() + "() cannot be used in the selection clause of a SELECT statement");
+          call.name()
+              + "() cannot be used in the selection clause, where nothing gives it a type; use it"
+              + " as a column's value");
     }
     String name = call.name();
     return List.of(

@@ -103,7 +103,7 @@ final class TimeFunctions {
         || step.days() != 0
         || step.nanoseconds() > Calendar.MILLIS_PER_DAY * Calendar.NANOS_PER_MILLI) {
       throw CqlException.invalid(
-          "For time values, the floor can only be computed for durations smaller than a day");
+          "The floor of a time needs steps smaller than a day; give a shorter duration");
     }
     long time = in.bits(0);
     out.writeLong(step.nanoseconds() == 0 ? time : time - time % step.nanoseconds());

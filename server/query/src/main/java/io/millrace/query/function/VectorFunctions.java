@@ -47,7 +47,7 @@ final class VectorFunctions {
               : call.typeOr(i, BLOB);
       if (type instanceof VectorType vector && vector.element() == FLOAT) {
         if (found != null && !found.equals(vector)) {
-          throw CqlException.invalid("All arguments must have the same vector dimensions");
+          throw CqlException.invalid("Give both arguments the same vector dimensions");
         }
         found = vector;
       }
@@ -73,7 +73,7 @@ final class VectorFunctions {
     }
     if (measure == Measure.COSINE && (leftSquares == 0 || rightSquares == 0)) {
       throw CqlException.invalid(
-          "Function system.similarity_cosine doesn't support all-zero vectors.");
+          "similarity_cosine is undefined for all-zero vectors; use another measure for them");
     }
     return switch (measure) {
       case COSINE -> (1 + (float) (product / Math.sqrt((double) leftSquares * rightSquares))) / 2;

@@ -131,7 +131,7 @@ public final class SchemaPlanner {
               owner, name, ifExists, Names.renames(rename.renames()), rename.ifExists());
       case AlterFieldType _ ->
           throw CqlException.invalid(
-              "Altering field types is no longer supported; add a field of the new type");
+              "Altering field types would misread stored values; add a field of the new type");
     };
   }
 

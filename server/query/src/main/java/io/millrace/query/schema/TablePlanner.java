@@ -79,7 +79,7 @@ final class TablePlanner {
       }
       case AlterColumnType _ ->
           throw CqlException.invalid(
-              "Altering column types is no longer supported; add a column of the new type");
+              "Altering column types would misread stored values; add a column of the new type");
       case DropCompactStorage _ -> throw CqlException.unsupported("DROP COMPACT STORAGE");
     };
   }

@@ -36,13 +36,18 @@ public final class Types {
       case TypeName.SetOf set -> {
         SetType type = new SetType(element(set.element(), name, keyspace, frozen), frozen);
         refuseIf(
-            type.element() == NativeType.DURATION, "Durations are not allowed inside sets", type);
+            type.element() == NativeType.DURATION,
+            "Durations are not allowed inside sets: %s; use a list",
+            type);
         yield type;
       }
       case TypeName.MapOf map -> {
         CqlType key = element(map.key(), name, keyspace, frozen);
         MapType type = new MapType(key, element(map.value(), name, keyspace, frozen), frozen);
-        refuseIf(key == NativeType.DURATION, "Durations are not allowed as map keys", type);
+        refuseIf(
+            key == NativeType.DURATION,
+            "Durations are not allowed as map keys: %s; use a key type that has an order",
+            type);
         yield type;
       }
       case TypeName.TupleOf tuple -> {
@@ -51,16 +56,15 @@ public final class Types {
                 tuple.elements().stream().map(each -> resolve(each, keyspace, true)).toList());
         refuseIf(
             type.elements().contains(NativeType.COUNTER),
-            "Counters are not allowed inside tuples",
+            "%s cannot hold counters; use bigint",
             type);
         yield type;
       }
       case TypeName.VectorOf vector -> {
         VectorType type =
             new VectorType(resolve(vector.element(), keyspace, true), vector.dimensions());
-        refuseIf(type.dimension() <= 0, "Vectors may only have positive dimensions", type);
-        refuseIf(
-            type.element() == NativeType.COUNTER, "Counters are not allowed inside vectors", type);
+        refuseIf(type.dimension() <= 0, "%s needs positive dimensions; give 1 or more", type);
+        refuseIf(type.element() == NativeType.COUNTER, "%s cannot hold counters; use bigint", type);
         yield type;
       }
     };
@@ -75,7 +79,8 @@ public final class Types {
               .formatted(type instanceof UserType ? "UDTs" : "collections", collection, name));
     }
     if (type == NativeType.COUNTER) {
-      throw CqlException.invalid("Counters are not allowed inside collections: " + collection);
+      throw CqlException.invalid(
+          "Counters are not allowed inside collections: " + collection + "; use bigint");
     }
     return type;
   }
@@ -83,7 +88,7 @@ public final class Types {
   private static UserType userType(QualifiedName name, Keyspace keyspace, boolean frozen) {
     if (name.keyspace() != null && !name.keyspace().equals(keyspace.name())) {
       throw CqlException.invalid(
-          "Statement on keyspace %s cannot refer to a user type in keyspace %s; create %s in both"
+          "Keyspace %s cannot refer to a user type in keyspace %s; create %s in both"
               .formatted(keyspace.name(), name.keyspace(), name.name()));
     }
     return UserTypes.lookUp(keyspace.types(), keyspace.name(), name.name(), frozen);
@@ -98,9 +103,9 @@ public final class Types {
     return type;
   }
 
-  private static void refuseIf(boolean broken, String rule, CqlType type) {
+  private static void refuseIf(boolean broken, String message, CqlType type) {
     if (broken) {
-      throw CqlException.invalid(rule + ": " + type.cqlName());
+      throw CqlException.invalid(message.formatted(type.cqlName()));
     }
   }
 }

@@ -90,7 +90,8 @@ final class Page implements RowSink {
   private int positive(Parameter parameter, Workspace workspace, String clause) {
     long value = parameter.get(scope, workspace, UNLIMITED);
     if (value <= 0) {
-      throw CqlException.invalid(clause + " must be strictly positive");
+      throw CqlException.invalid(
+          clause + " must be strictly positive; give 1 or more, or leave it out");
     }
     return (int) value;
   }
@@ -99,8 +100,8 @@ final class Page implements RowSink {
   private void prepareToSort() {
     if (pageSize != UNLIMITED) {
       throw CqlException.invalid(
-          "Cannot page queries with both ORDER BY and a IN restriction on the partition key; turn"
-              + " paging off for this query, or sort in the client");
+          "Cannot page queries with both ORDER BY and several partitions; turn paging off for this"
+              + " query, or sort in the client");
     }
     partitionLimit = Math.min(partitionLimit, limit);
     limitLeft = UNLIMITED;

@@ -55,7 +55,8 @@ public final class Reader implements Operation.Listener, AutoCloseable {
     Scope scope = call.scope();
     QueryOptions options = scope.options();
     if (options.consistency() == Consistency.ANY) {
-      throw CqlException.invalid("ANY ConsistencyLevel is only supported for writes");
+      throw CqlException.invalid(
+          "The consistency level ANY is only supported for writes; read at ONE or above");
     }
     Workspace workspace = shard.workspace();
     Where where = plan.where();

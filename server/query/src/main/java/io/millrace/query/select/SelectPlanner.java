@@ -50,7 +50,8 @@ public final class SelectPlanner {
     }
     if (where.restricts(Column.Kind.CLUSTERING) && selectsOnlyStatics()) {
       throw CqlException.invalid(
-          "Cannot restrict clustering columns when selecting only static columns");
+          "Cannot restrict clustering columns here, as every selected column is static; remove the"
+              + " restriction, or select a column of the row");
     }
     // Virtual tables are small, and Cassandra lets them be filtered unasked.
     where.checkForQuery(select.allowFiltering() || SystemTables.isVirtual(table.keyspace()));
@@ -90,12 +91,14 @@ public final class SelectPlanner {
 
   private void checkDistinct(boolean restrictsRows) {
     if (select.perPartitionLimit() != null) {
-      throw CqlException.invalid("PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries");
+      throw CqlException.invalid(
+          "PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries, which give one row a"
+              + " partition; remove it");
     }
     if (restrictsRows) {
       throw CqlException.invalid(
-          "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or"
-              + " static columns.");
+          "SELECT DISTINCT with WHERE clause reads no rows, so restrict only the partition key"
+              + " and/or static columns");
     }
     List<Column> read = new ArrayList<>(selection.columns());
     if (where.partition().hasIn()) {
@@ -104,14 +107,14 @@ public final class SelectPlanner {
     for (Column column : read) {
       if (!column.isPartitionKey() && !column.isStatic()) {
         throw CqlException.invalid(
-            "SELECT DISTINCT queries must only request partition key columns and/or static"
-                + " columns (not %s)".formatted(column.name()));
+            "SELECT DISTINCT queries must only request partition key columns, or static ones; remove %s"
+                .formatted(column.name()));
       }
     }
     for (Column column : table.partitionKey()) {
       if (!where.namesPartitions() && !selection.columns().contains(column)) {
         throw CqlException.invalid(
-            "SELECT DISTINCT queries must request all the partition key columns (missing %s)"
+            "SELECT DISTINCT queries must request all the partition key columns; add %s"
                 .formatted(column.name()));
       }
     }
@@ -123,7 +126,8 @@ public final class SelectPlanner {
     }
     if (!where.namesPartitions()) {
       throw CqlException.invalid(
-          "ORDER BY is only supported when the partition key is restricted by an EQ or an IN.");
+          "ORDER BY is only supported when the partition key is restricted by an EQ or an IN. Name"
+              + " the partitions, or sort in the client");
     }
     Set<Boolean> directions = new HashSet<>();
     int next = 0;
@@ -132,11 +136,10 @@ public final class SelectPlanner {
       if (!column.isClustering()) {
         throw CqlException.invalid(
             "Order by is currently only supported on the clustered columns of the PRIMARY KEY, got "
-                + column.name());
+                + column.name()
+                + "; sort by that in the client");
       }
-      next =
-          follow(
-              table.clustering(), next, column, "Order by currently only supports the ordering of");
+      next = follow(table.clustering(), next, column, "Order by");
       directions.add(ordering.descending() != column.descending());
     }
     if (directions.size() > 1) {
@@ -151,7 +154,8 @@ public final class SelectPlanner {
     int index = key.indexOf(column);
     if (index < next || !key.subList(next, index).stream().allMatch(where::fixes)) {
       throw CqlException.invalid(
-          clause + " columns following their declared order in the PRIMARY KEY");
+          "%s needs columns following their declared order in the PRIMARY KEY: %s is out of place, so list or restrict with = each column before it"
+              .formatted(clause, column.name()));
     }
     return index + 1;
   }
@@ -162,27 +166,30 @@ public final class SelectPlanner {
     int next = 0;
     for (Term term : select.groupBy()) {
       if (!groupKey.isEmpty() && !(groupKey.getLast() instanceof ColumnValue)) {
-        throw CqlException.invalid("Functions are only supported on the last element of GROUP BY");
+        throw CqlException.invalid(
+            "Move the function to the last element of GROUP BY, or remove it");
       }
       Column column = groupedColumn(term);
       if (!column.isPrimaryKey()) {
         throw CqlException.invalid(
-            "Group by is currently only supported on the columns of the PRIMARY KEY, got "
-                + column.name());
+            "Group by takes only columns of the PRIMARY KEY; remove " + column.name());
       }
-      next = follow(key, next, column, "Group by currently only support groups of");
+      next = follow(key, next, column, "Group by");
       if (column.isClustering()) {
         groupKey.add(expressions.select(term));
       } else if (!(term instanceof Term.Column)) {
-        throw CqlException.invalid("Functions are not supported on the partition key in GROUP BY");
+        throw CqlException.invalid(
+            "GROUP BY cannot apply a function to the partition key; name its columns as they are");
       }
     }
     if (next < table.partitionKey().size()) {
-      throw CqlException.invalid("Group by is not supported on only a part of the partition key");
+      throw CqlException.invalid(
+          "Group by names only a part of the partition key; add the rest of its columns");
     }
     if (select.distinct() && !groupKey.isEmpty()) {
       throw CqlException.invalid(
-          "Grouping on clustering columns is not allowed for SELECT DISTINCT queries");
+          "Grouping on clustering columns is not allowed for SELECT DISTINCT queries; group by the"
+              + " partition key alone");
     }
     return groupKey;
   }
@@ -198,7 +205,7 @@ public final class SelectPlanner {
           groupedColumn(arguments.getFirst());
       default ->
           throw CqlException.invalid(
-              "Only columns and monotonic functions are supported in the GROUP BY clause: " + term);
+              "GROUP BY takes columns and monotonic functions, such as floor; replace " + term);
     };
   }
 

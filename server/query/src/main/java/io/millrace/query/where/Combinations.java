@@ -170,7 +170,8 @@ public final class Combinations {
       PartitionKeys.append(table, bytes, at + Integer.BYTES, BigEndian.getInt(bytes, at), key);
     }
     if (key.length() == 0) {
-      throw CqlException.invalid("Key may not be empty");
+      throw CqlException.invalid(
+          "Key may not be empty: give the partition key a value of at least one byte");
     }
     checkKeyLength(key.length());
   }

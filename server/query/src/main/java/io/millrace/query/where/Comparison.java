@@ -40,13 +40,19 @@ public final class Comparison {
       Expressions expressions, Operator operator, Term term, CqlType type, String name) {
     if (operator == Operator.CONTAINS_KEY) {
       if (!(type instanceof MapType map)) {
-        throw CqlException.invalid("Cannot use CONTAINS KEY on non-map column " + name);
+        throw CqlException.invalid(
+            "Cannot use CONTAINS KEY on non-map column "
+                + name
+                + "; only a map has keys, so try CONTAINS or =");
       }
       return Operand.plan(expressions, operator, term, map.key(), "key(" + name + ")");
     }
     if (operator == Operator.CONTAINS) {
       if (!(type instanceof ContainerType collection) || !collection.isCollection()) {
-        throw CqlException.invalid("Cannot use CONTAINS on non-collection column " + name);
+        throw CqlException.invalid(
+            "Cannot use CONTAINS on non-collection column "
+                + name
+                + "; compare its whole value with =");
       }
       CqlType element = collection.parts().getLast();
       return Operand.plan(expressions, operator, term, element, "value(" + name + ")");

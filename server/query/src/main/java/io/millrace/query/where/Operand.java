@@ -59,7 +59,9 @@ public record Operand(List<Expression> values, boolean packed) {
   static CqlException missing(int length, String name) {
     return CqlException.invalid(
         length == Expression.UNSET
-            ? "Invalid unset value for column " + name
-            : "Invalid null value in condition for column " + name);
+            ? "Invalid unset value for column " + name + "; bind a value to its marker"
+            : "Invalid null value in condition for column "
+                + name
+                + "; give it a value, since null matches nothing");
   }
 }

@@ -30,13 +30,15 @@ final class Relations {
     for (Relation relation : relations) {
       Operator operator = relation.operator();
       if (operator == Operator.NEQ) {
-        throw invalid("Unsupported \"!=\" relation: %s", relation);
+        throw invalid("Unsupported \"!=\" relation: %s; ask for < and > in two queries", relation);
       }
       if (operator == Operator.IS_NOT) {
-        throw invalid("Unsupported restriction: %s", relation);
+        throw invalid("Unsupported restriction: %s; filter out nulls in the client", relation);
       }
       if (operator == Operator.LIKE) {
-        throw invalid("LIKE is only supported on properly indexed columns: %s", relation);
+        throw invalid(
+            "%s needs an index that serves LIKE, and there is none; use a range with >= and <",
+            relation);
       }
       switch (relation) {
         case Relation.Column column -> add(plan(column), planned);
@@ -63,16 +65,20 @@ final class Relations {
     String name = column.name();
     boolean contains = operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY;
     if (operator.isSlice() && type.contains(NativeType.DURATION)) {
-      throw invalid("Slice restrictions are not supported on %s", Comparison.durations(type));
+      throw invalid(
+          "Slice restrictions are not supported on %s, which have no order; use =",
+          Comparison.durations(type));
     }
     if (!contains && type instanceof UserType && type.isMultiCell()) {
       throw invalid(
-          "Non-frozen UDT column '%s' (%s) cannot be restricted by any relation",
+          "Non-frozen UDT column '%s' (%s) cannot be restricted by WHERE; declare it frozen to"
+              + " compare it",
           name, type.cqlName());
     }
     if (!contains && type.isMultiCell()) {
       throw invalid(
-          "Collection column '%s' (%s) cannot be restricted by a '%s' relation",
+          "'%s' (%s) is not frozen, so it cannot be restricted by a '%s' relation; use CONTAINS, or"
+              + " declare it frozen",
           name, type.cqlName(), operator);
     }
     Operand operand = Comparison.operand(expressions, operator, relation.value(), type, name);
@@ -83,17 +89,20 @@ final class Relations {
     Column column = expressions.column(relation.column());
     String name = column.name();
     if (column.type() instanceof ListType) {
-      throw invalid("Indexes on list entries (%s[index] = value) are not supported", name);
+      throw invalid("WHERE cannot pick list entries of %s by position; use CONTAINS", name);
     }
     if (!(column.type() instanceof MapType map)) {
-      throw invalid("Column %s cannot be used as a map", name);
+      throw invalid(
+          "%s cannot be used as a map, since it is not one; compare its whole value", name);
     }
     if (map.frozen()) {
       throw invalid(
-          "Map-entry equality predicates on frozen map column %s are not supported", name);
+          "Map-entry equality predicates on frozen map column %s are not supported; compare the"
+              + " whole map, or use CONTAINS KEY",
+          name);
     }
     if (relation.operator() != Operator.EQ) {
-      throw invalid("Only EQ relations are supported on map entries");
+      throw invalid("Compare map entries with = alone");
     }
     Expression key = expressions.plan(relation.key(), map.key(), "key(" + name + ")");
     Operand value =
@@ -110,15 +119,16 @@ final class Relations {
       if (!column.isClustering()) {
         throw invalid(
             "Multi-column relations can only be applied to clustering columns but was applied to:"
-                + " %s",
+                + " %s; restrict that column by itself",
             column.name());
       }
       if (columns.indexOf(column) < i) {
-        throw invalid("Column \"%s\" appeared twice in a relation: %s", column.name(), relation);
+        throw invalid(
+            "\"%s\" appeared twice in %s; name each column once", column.name(), relation);
       }
       if (column.position() != columns.getFirst().position() + i) {
         throw invalid(
-            "Clustering columns must appear in the PRIMARY KEY order in multi-column relations: %s",
+            "List the columns of %s in the PRIMARY KEY order, with none left out between them",
             relation);
       }
     }
@@ -150,7 +160,7 @@ final class Relations {
   private Expression tuple(List<Column> columns, List<Term> fields) {
     if (fields.size() != columns.size()) {
       throw invalid(
-          "Expected %d elements in value tuple, but got %d: %s",
+          "Give %d elements in value tuple, one for each column, not %d: %s",
           columns.size(), fields.size(), new Term.TupleLiteral(fields));
     }
     List<Expression> values = new ArrayList<>();
@@ -165,17 +175,17 @@ final class Relations {
     List<Column> columns = relation.columns().stream().map(expressions::column).toList();
     if (!columns.containsAll(key)) {
       throw invalid(
-          "The token() function must be applied to all partition key components or none of them");
+          "token() must be applied to all partition key components or none of them; add those that"
+              + " are missing");
     }
     if (new HashSet<>(columns).size() < columns.size()) {
-      throw invalid("The token() function contains duplicate partition key components");
+      throw invalid("token() has duplicate partition key components; name each once");
     }
     if (columns.size() > key.size()) {
-      throw invalid("The token() function must contains only partition key components");
+      throw invalid("token() takes only partition key components; remove the other columns");
     }
     if (!columns.equals(key)) {
-      throw invalid(
-          "The token function arguments must be in the partition key order: %s", Where.names(key));
+      throw invalid("Give token() its columns in the partition key order: %s", Where.names(key));
     }
     Operator operator = relation.operator();
     Operand operand =
@@ -198,30 +208,28 @@ final class Relations {
     String name = Where.names(earlier.columns());
     if (earlier.isChoice()) {
       throw invalid(
-          "%s cannot be restricted by more than one relation if it includes %s",
+          "%s cannot be restricted by more than one relation when one is %s; keep just one",
           name, earlier.operator() == Operator.EQ ? "an Equal" : "a IN");
     }
     if (earlier.isContains()) {
       if (!later.isContains()) {
         throw invalid(
-            "Collection column %s can only be restricted by CONTAINS, CONTAINS KEY, or map-entry"
-                + " equality",
+            "Do not mix other relations on %s with CONTAINS, CONTAINS KEY, or map-entry equality",
             name);
       }
     } else if (!later.isSlice()) {
       throw invalid(
-          "Column \"%s\" cannot be restricted by both an equality and an inequality relation",
-          name);
+          "\"%s\" cannot be restricted by both a value and a range; keep one of them", name);
     } else if (!earlier.first().equals(later.first())) {
       Column last =
           earlier.first().position() > later.first().position() ? earlier.first() : later.first();
       throw invalid(
-          "Column \"%s\" cannot be restricted by two inequalities not starting with the same"
-              + " column",
+          "\"%s\" cannot be restricted by two inequalities that start at different columns; start"
+              + " both at the same one",
           last.name());
     } else if (earlier.isLower() == later.isLower()) {
       throw invalid(
-          "More than one restriction was found for the %s bound on %s",
+          "More than one restriction was found for the %s bound on %s; keep the tighter one",
           later.isLower() ? "start" : "end", later.first().name());
     }
   }

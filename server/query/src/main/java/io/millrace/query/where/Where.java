@@ -118,8 +118,10 @@ public final class Where {
       if (allowFiltering && filter.tuple() && filter.operator() != Operator.EQ) {
         throw CqlException.invalid(
             filter.isSlice()
-                ? "Multi-column slice restrictions cannot be used for filtering"
-                : "Multicolumn IN filters are not supported");
+                ? "Multi-column slice restrictions cannot filter rows; restrict the clustering"
+                    + " columns before them with = or IN"
+                : "Multicolumn IN filters cannot be run; restrict the clustering columns before"
+                    + " them with = or IN");
       }
     }
     if (allowFiltering) {
@@ -139,21 +141,28 @@ public final class Where {
   public void checkForChange(String verb) {
     if (restrictsToken()) {
       throw CqlException.invalid(
-          "The token function cannot be used in WHERE clauses for " + verb + " statements");
+          "The token function cannot be used in WHERE clauses for "
+              + verb
+              + " statements"
+              + "; name the partitions with = or IN");
     }
     List<Column> missing = unrestricted(table.partitionKey());
     if (!missing.isEmpty()) {
-      throw CqlException.invalid("Some partition key parts are missing: " + names(missing));
+      throw CqlException.invalid(
+          "Some partition key parts are missing: " + names(missing) + "; give each a value");
     }
     if (!namesPartitions()) {
       throw CqlException.invalid(
-          "Only EQ and IN relation are supported on the partition key (unless you use the token()"
-              + " function) for %s statements".formatted(verb));
+          "Only EQ and IN relation are supported on the partition key (unless you use the token() function in a SELECT); name each partition that this %s is for"
+              .formatted(verb));
     }
     checkClustering();
     if (hasFilter()) {
       List<Column> others = filters.stream().map(Restriction::first).distinct().toList();
-      throw CqlException.invalid("Non PRIMARY KEY columns found in where clause: " + names(others));
+      throw CqlException.invalid(
+          "Non PRIMARY KEY columns in the where clause: "
+              + names(others)
+              + "; move them to IF, or remove them");
     }
   }
 
@@ -183,9 +192,9 @@ public final class Where {
     }
     throw CqlException.invalid(
         stray.isContains()
-            ? "Clustering columns can only be restricted with CONTAINS with a secondary index or"
+            ? "CONTAINS on a clustering column reads rows that it does not return; accept that with"
                 + " ALLOW FILTERING"
-            : "PRIMARY KEY column \"%s\" cannot be restricted as preceding column \"%s\" is not restricted"
+            : "PRIMARY KEY column \"%s\" cannot be restricted as preceding column \"%s\" is not restricted; restrict that one too"
                 .formatted(name, gap));
   }
 

@@ -21,13 +21,16 @@ public record BatchPlan(
       counters += member.plan.table().isCounter() ? 1 : 0;
       if (timestamp.isGiven() && member.plan.timestamp().isGiven()) {
         throw CqlException.invalid(
-            "Timestamp must be set either on BATCH or individual statements");
+            "Timestamp must be set either on the batch or on its statements; remove one of the"
+                + " two");
       }
     }
     checkCounters(kind, counters, members.size(), timestamp);
     if (hasConditions(members)) {
       if (timestamp.isGiven()) {
-        throw CqlException.invalid("Cannot provide custom timestamp for conditional BATCH");
+        throw CqlException.invalid(
+            "Cannot provide custom timestamp: a conditional batch is timed when it is decided, so"
+                + " remove USING TIMESTAMP");
       }
       if (members.stream().anyMatch(member -> member.plan.clustering().hasIn())) {
         throw CqlException.invalid(
@@ -35,7 +38,8 @@ public record BatchPlan(
       }
       Table first = members.getFirst().plan.table();
       if (members.stream().anyMatch(member -> member.plan.table().id() != first.id())) {
-        throw CqlException.invalid("Batch with conditions cannot span multiple tables");
+        throw CqlException.invalid(
+            "A conditional batch cannot span multiple tables; send one for each table");
       }
     }
   }
@@ -43,17 +47,21 @@ public record BatchPlan(
   private static void checkCounters(
       Statement.Batch.Kind kind, long counters, int all, Parameter timestamp) {
     if (counters > 0 && timestamp.isGiven()) {
-      throw CqlException.invalid("Cannot provide custom timestamp for counter BATCH");
+      throw CqlException.invalid(
+          "Cannot provide custom timestamp: counters keep their own clocks, so remove USING"
+              + " TIMESTAMP from the batch");
     }
     if (kind == Statement.Batch.Kind.COUNTER && counters < all) {
-      throw CqlException.invalid("Cannot include non-counter statement in a counter batch");
+      throw CqlException.invalid(
+          "This counter batch holds a non-counter statement; send that apart");
     }
     if (kind == Statement.Batch.Kind.LOGGED && counters > 0) {
-      throw CqlException.invalid("Cannot include a counter statement in a logged batch");
+      throw CqlException.invalid(
+          "This logged batch holds a counter statement; use BEGIN COUNTER BATCH");
     }
     if (counters > 0 && counters < all) {
       throw CqlException.invalid(
-          "Counter and non-counter mutations cannot exist in the same batch");
+          "Counter and non-counter mutations need a batch each; split this one");
     }
   }
 

@@ -206,7 +206,8 @@ final class CellWriter {
 
   private void increment(Change change, int length, Scope scope, @Nullable StoredRow stored) {
     if (length != Long.BYTES) {
-      throw CqlException.invalid("Invalid null value for counter increment");
+      throw CqlException.invalid(
+          "Invalid null value for counter increment; give a number, or leave it unset");
     }
     long delta = BigEndian.getLong(value.array(), 0);
     boolean subtracts = change.kind() == Change.Kind.SUBTRACT;

@@ -35,7 +35,8 @@ final class Changes {
     Column column = expressions.column(assignment.column());
     String name = column.name();
     if (column.isPrimaryKey()) {
-      throw CqlException.invalid("PRIMARY KEY part %s found in SET part".formatted(name));
+      throw CqlException.invalid(
+          "PRIMARY KEY part %s cannot be in the SET part; restrict it in WHERE".formatted(name));
     }
     CqlType type = column.type();
     Term value = assignment.value();
@@ -73,7 +74,7 @@ final class Changes {
     Column column = expressions.column(deletion.column());
     if (column.isPrimaryKey()) {
       throw CqlException.invalid(
-          "Invalid identifier %s for deletion (should not be a PRIMARY KEY part)"
+          "Invalid identifier %s for deletion: it is in the primary key, so delete the whole row instead"
               .formatted(column.name()));
     }
     Expression nothing = new Constant(column.type(), null);
@@ -121,7 +122,8 @@ final class Changes {
     int index = type.fieldNames().indexOf(field);
     if (index < 0) {
       throw CqlException.invalid(
-          "UDT column %s does not have a field named %s".formatted(column.name(), field));
+          "The type of %s does not have a field named %s; check the name, or add it with ALTER TYPE"
+              .formatted(column.name(), field));
     }
     return new Change(
         Kind.PUT,
@@ -133,7 +135,7 @@ final class Changes {
   /** The operation is an assignment or a deletion, which is spelt out only if it is refused. */
   private static CqlException invalid(Object operation, String kind, Column column) {
     return CqlException.invalid(
-        "Invalid operation (%s) for %s column %s"
+        "Invalid operation (%s) for %s column %s; set or delete its whole value instead"
             .formatted(spell(operation, column.name()), kind, column.name()));
   }
 

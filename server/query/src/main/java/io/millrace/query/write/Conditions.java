@@ -48,16 +48,18 @@ record Conditions(Existence existence, List<Test> tests) {
     String name = column.name();
     if (column.isPrimaryKey()) {
       throw CqlException.invalid(
-          "PRIMARY KEY column '%s' cannot have IF conditions".formatted(name));
+          "'%s' is in the primary key and cannot have IF conditions; restrict it in WHERE"
+              .formatted(name));
     }
     if (column.type() == NativeType.COUNTER) {
-      throw CqlException.invalid("Conditions on counters are not supported");
+      throw CqlException.invalid(
+          "Conditions on counters cannot be decided; remove the IF, or use a bigint column");
     }
     Expression subject = new ColumnValue(column);
     if (condition instanceof Condition.Element element) {
       if (!(column.type() instanceof ListType || column.type() instanceof MapType)) {
         throw CqlException.invalid(
-            "Invalid element access syntax for %s column %s"
+            "Invalid element access for %s column %s; use CONTAINS, or compare its whole value"
                 .formatted(column.type() instanceof SetType ? "set" : "non-collection", name));
       }
       subject = Part.element(subject, elementKey(expressions, column, element.key()));
@@ -66,7 +68,8 @@ record Conditions(Existence existence, List<Test> tests) {
       int index =
           column.type() instanceof UserType type ? type.fieldNames().indexOf(field.field()) : -1;
       if (index < 0) {
-        throw CqlException.invalid("Unknown field %s for column %s".formatted(field.field(), name));
+        throw CqlException.invalid(
+            "Unknown field %s in the type of %s; check the name".formatted(field.field(), name));
       }
       subject = Part.field(subject, index);
       name = name + "." + field.field();
@@ -74,7 +77,7 @@ record Conditions(Existence existence, List<Test> tests) {
     Operator operator = condition.operator();
     if (isInequality(operator) && subject.type().contains(NativeType.DURATION)) {
       throw CqlException.invalid(
-          "Slice conditions ( %s ) are not supported on %s"
+          "Slice conditions ( %s ) need an order, and %s have none; use =, != or IN"
               .formatted(operator, Comparison.durations(subject.type())));
     }
     return new Test(
@@ -120,7 +123,8 @@ record Conditions(Existence existence, List<Test> tests) {
           operator == Operator.EQ || operator == Operator.NEQ || operator == Operator.IN;
       if (!takesNull && comparison.hasNullOperand()) {
         throw CqlException.invalid(
-            "Invalid comparison with null for operator \"%s\"".formatted(operator));
+            "Invalid comparison with null: \"%s\" needs a value; test for null with = or !="
+                .formatted(operator));
       }
       if (isInequality(operator) && comparison.hasEmptyCollectionOperand()) {
         throw CqlException.invalid(
@@ -139,7 +143,7 @@ record Conditions(Existence existence, List<Test> tests) {
     WireWriter value = new WireWriter();
     if (index.append(scope, value) == Integer.BYTES && BigEndian.getInt(value.array(), 0) < 0) {
       throw CqlException.invalid(
-          "Invalid negative list index " + BigEndian.getInt(value.array(), 0));
+          "Invalid negative list index " + BigEndian.getInt(value.array(), 0) + "; count from 0");
     }
   }
 }

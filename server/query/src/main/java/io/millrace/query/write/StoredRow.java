@@ -75,9 +75,10 @@ final class StoredRow {
     if (index < 0 || index >= elements.size()) {
       throw CqlException.invalid(
           elements.isEmpty()
-              ? "Attempted to %s a list which is null"
+              ? "Attempted to %s a list which is null; append to it first"
                   .formatted(deletes ? "delete an element from" : "set an element on")
-              : "List index %d out of bound, list has size %d".formatted(index, elements.size()));
+              : "List index %d out of bound: count from 0, and stay below the list's size of %d"
+                  .formatted(index, elements.size()));
     }
     return elements.get(index).path;
   }

@@ -73,7 +73,8 @@ final class Updates implements AutoCloseable {
     }
     boolean conditional = BatchPlan.hasConditions(members);
     if (conditional && partitions.size() > 1) {
-      throw CqlException.invalid("Batch with conditions cannot span multiple partitions");
+      throw CqlException.invalid(
+          "A conditional batch cannot span multiple partitions; send one for each partition");
     }
     verdict = conditional ? partitions.values().iterator().next().judge(batch, call) : null;
   }

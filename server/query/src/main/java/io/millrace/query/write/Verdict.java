@@ -78,8 +78,9 @@ final class Verdict {
           other == Conditions.Existence.EITHER || existence == Conditions.Existence.EITHER;
       throw CqlException.invalid(
           withTests
-              ? "Cannot mix IF conditions and IF EXISTS or IF NOT EXISTS for the same row"
-              : "Cannot mix IF EXISTS and IF NOT EXISTS conditions for the same row");
+              ? "Cannot mix IF conditions on columns with a test of whether their row exists; keep"
+                  + " one kind"
+              : "Cannot mix IF EXISTS and IF NOT EXISTS: no row meets both, so keep one");
     }
   }
 

@@ -54,7 +54,8 @@ public final class WritePlanner {
     for (int i = 0; i < insert.columns().size(); i++) {
       Column column = expressions.column(insert.columns().get(i));
       if (seen.get(column.id())) {
-        throw CqlException.invalid("The column names contains duplicates: " + column.name());
+        throw CqlException.invalid(
+            "Name each column once; the list contains duplicates: " + column.name());
       }
       seen.set(column.id());
       columns.add(column);
@@ -66,7 +67,7 @@ public final class WritePlanner {
   private WritePlan insert(List<Column> columns, List<Expression> values, boolean ifNotExists) {
     if (table.isCounter()) {
       throw CqlException.invalid(
-          "INSERT statements are not allowed on counter tables, use UPDATE instead");
+          "INSERT is not allowed on counter tables; write UPDATE ... SET c = c + 1");
     }
     List<Change> changes = new ArrayList<>(columns.size());
     boolean ofRow = false;
@@ -108,7 +109,7 @@ public final class WritePlanner {
     boolean staticsOnly = checkWhere(where, changes, conditions, "UPDATE");
     if (where.hasSlice()) {
       throw CqlException.invalid(
-          "Slice restrictions are not supported on the clustering columns in UPDATE statements");
+          "Slice restrictions are not supported in an UPDATE; name each row with = or IN");
     }
     if (!staticsOnly && !where.namesRows()) {
       throw missing("clustering keys", where.unrestricted(table.clustering()));
@@ -126,14 +127,14 @@ public final class WritePlanner {
     if (!staticsOnly && !where.namesRows()) {
       if (!conditions.isEmpty()) {
         throw CqlException.invalid(
-            "DELETE statements must restrict all PRIMARY KEY columns with equality relations in"
-                + " order to "
-                + (changesRows(changes)
-                    ? "delete non static columns"
-                    : "use IF conditions on non static columns"));
+            "This DELETE must restrict all PRIMARY KEY columns with = or IN, because it "
+                + (changesRows(changes) ? "deletes" : "has conditions on")
+                + " columns that are not static");
       }
       if (!changes.isEmpty()) {
-        throw CqlException.invalid("Range deletions are not supported for specific columns");
+        throw CqlException.invalid(
+            "Range deletions are not supported for specific columns; name each row with = or IN, or"
+                + " delete whole rows");
       }
     }
     Effect effect;
@@ -154,12 +155,12 @@ public final class WritePlanner {
     boolean staticsOnly = !changesRows(changes) && !conditions.tests(Column.Kind.REGULAR);
     if (staticsOnly && where.restricts(Column.Kind.CLUSTERING)) {
       throw CqlException.invalid(
-          "Invalid restrictions on clustering columns since the %s statement modifies only static columns"
+          "Invalid restrictions on clustering columns since the %s statement modifies only static columns; restrict the partition key alone"
               .formatted(verb));
     }
     if (!conditions.isEmpty() && (where.partition().hasIn() || where.clustering().hasIn())) {
       throw CqlException.invalid(
-          "IN on the %s is not supported with conditional %s"
+          "IN on the %s cannot go with conditional %s; send a statement for each value"
               .formatted(
                   where.partition().hasIn() ? "partition key" : "clustering key columns",
                   verb.equals("UPDATE") ? "updates" : "deletions"));
@@ -203,19 +204,23 @@ public final class WritePlanner {
 
   private void checkUsing(Conditions conditions) {
     if (table.isCounter() && !conditions.isEmpty()) {
-      throw CqlException.invalid("Conditional updates are not supported on counter tables");
+      throw CqlException.invalid(
+          "Conditional updates cannot be made to counter tables; remove the IF");
     }
     if (table.isCounter() && (using.timestamp() != null || using.ttl() != null)) {
       throw CqlException.invalid(
-          "Cannot provide custom %s for counter updates"
+          "Cannot provide custom %s: a counter takes none, so remove it from USING"
               .formatted(using.timestamp() != null ? "timestamp" : "TTL"));
     }
     if (!conditions.isEmpty() && using.timestamp() != null) {
-      throw CqlException.invalid("Cannot provide custom timestamp for conditional updates");
+      throw CqlException.invalid(
+          "Cannot provide custom timestamp: a conditional update is timed when it is decided, so"
+              + " remove USING TIMESTAMP");
     }
   }
 
   private static CqlException missing(String what, List<Column> columns) {
-    return CqlException.invalid("Some %s are missing: %s".formatted(what, Where.names(columns)));
+    return CqlException.invalid(
+        "Some %s are missing: %s; give each a value".formatted(what, Where.names(columns)));
   }
 }
