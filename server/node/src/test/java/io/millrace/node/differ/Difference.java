@@ -21,7 +21,7 @@ record Difference(int index, Step.Cql step, List<String> expected, List<String> 
 
   /** Whether the tested server refused with such a message. */
   boolean actualMatches(String message) {
-    return isError(actual) && actual.getLast().matches(Player.REMARK + message);
+    return isError(actual) && actual.getLast().matches(Player.REMARK + "(" + message + ")");
   }
 
   /** Whether the servers may hold different data from here on. */

@@ -187,7 +187,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
 
   private void writeBatch() {
     prepare();
-    spanningBytes = mutations.count() > 1 ? mutations.length() : 0;
+    spanningBytes = type != WriteType.SIMPLE && mutations.count() > 1 ? mutations.length() : 0;
     if (spanningBytes > MAX_BATCH_BYTES) {
       throw CqlException.invalid(
           "Batch too large: %d bytes, where one that spans partitions may hold %d; split it"
