@@ -1,8 +1,8 @@
 package io.millrace.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import java.io.IOException;
@@ -89,7 +89,7 @@ class CqlFilesTest {
   @MethodSource("files")
   @EnabledIfSystemProperty(named = "cql.record", matches = "\\d+")
   void record(Path file) throws IOException {
-assumeFalse(file.endsWith("corrected.cql"), "Cassandra's results are wrong for this file");
+    assumeFalse(file.endsWith("corrected.cql"), "Cassandra's results are wrong for this file");
     try (CqlSession session = inNewKeyspace(Integer.getInteger("cql.record"))) {
       Files.writeString(file, CqlFile.play(file, each -> CqlFile.run(session, each, false, 0)));
       session.execute("DROP KEYSPACE " + session.getKeyspace().orElseThrow());

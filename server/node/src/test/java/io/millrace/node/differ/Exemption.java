@@ -14,10 +14,12 @@ enum Exemption {
     }
   },
   /** Cassandra does not see that a descending clustering column is a collection, or a number. */
-DESCENDING_TYPE {
+  DESCENDING_TYPE {
     @Override
     boolean coversRefusal(Step.Cql step, String error) {
-      return error.matches(".*(CONTAINS( KEY)? on non-\\w+ column|but found argument) c\\d.*") || (error.contains("Invalid call to function system.cast_as_") && step.text().contains("cast(c"));
+      return error.matches(".*(CONTAINS( KEY)? on non-\\w+ column|but found argument) c\\d.*")
+          || (error.contains("Invalid call to function system.cast_as_")
+              && step.text().contains("cast(c"));
     }
   },
   /** Cassandra stops checking conditions at the first that fails. */
@@ -39,14 +41,19 @@ DESCENDING_TYPE {
           && difference.expected().size() >= difference.actual().size();
     }
   },
-  /** Cassandra looks for null, unset and empty keys in a query's relations only some of the time. */
-UNCHECKED_NULL {
- @Override
- boolean covers(Difference difference) {
-  return difference.step().literal().matches("SELECT .* WHERE .*(null|unset|empty|''|0x).*") && !Difference.isError(difference.expected()) && difference.actualMatches("(Invalid|Unsupported) (null|unset) .*|Key may not be empty.*");
- }
-},
-/** Cassandra gives the least or greatest timeuuid a type that no driver knows. */
+  /**
+   * Cassandra looks for null, unset and empty keys in a query's relations only some of the time.
+   */
+  UNCHECKED_NULL {
+    @Override
+    boolean covers(Difference difference) {
+      return difference.step().literal().matches("SELECT .* WHERE .*(null|unset|empty|''|0x).*")
+          && !Difference.isError(difference.expected())
+          && difference.actualMatches(
+              "(Invalid|Unsupported) (null|unset) .*|Key may not be empty.*");
+    }
+  },
+  /** Cassandra gives the least or greatest timeuuid a type that no driver knows. */
   TIMEUUID_AGGREGATE {
     @Override
     boolean covers(Difference difference) {
