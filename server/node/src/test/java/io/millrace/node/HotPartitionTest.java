@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -135,6 +136,35 @@ class HotPartitionTest {
                 .forEach(_ -> session.execute("DELETE l[0] FROM queues WHERE k = 0")));
     assertThat(session.execute("SELECT l FROM queues").one().getList(0, Integer.class))
         .containsExactly(CLIENTS * 4);
+  }
+
+  @Test
+  void conditionsSeeARangeDeletionWhileThePartitionStaysBusy() throws Exception {
+    session.execute("CREATE TABLE busy (k int, c int, v int, PRIMARY KEY (k, c))");
+    AtomicBoolean done = new AtomicBoolean();
+    onEveryClient(
+        client -> {
+          while (client > 0 && !done.get()) {
+            session.execute("UPDATE busy SET v = 1 WHERE k = 0 AND c = 0 IF v != 2");
+          }
+          try {
+            for (int round = 0; client == 0 && round < ROUNDS; round++) {
+              assertThat(
+                      session
+                          .execute("INSERT INTO busy (k, c, v) VALUES (0, 5, 0) IF NOT EXISTS")
+                          .wasApplied())
+                  .isTrue();
+              long written =
+                  session
+                      .execute("SELECT writetime(v) FROM busy WHERE k = 0 AND c = 5")
+                      .one()
+                      .getLong(0);
+              session.execute("DELETE FROM busy USING TIMESTAMP ? WHERE k = 0 AND c > 1", written);
+            }
+          } finally {
+            done.set(true);
+          }
+        });
   }
 
   /** Runs all clients at once, and flushes until they are done. */

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * syncs as other writes do.
  *
  * <p>An update finishes only when the writes that it saw are durable, even if it wrote nothing, and
- * it fails if one of those did. The overlay lasts until nothing is being read or written.
+ * it fails if one of those did.
+ *
+ * <p>A read starts with an overlay of only the writes that are still in flight. One that the store
+ * has may since have been deleted or truncated in a way that the read does not show.
  */
 final class UpdateQueue implements Visitor, AutoCloseable {
   /** Each decision merges the overlay, so past this size the queue drains and starts afresh. */
@@ -43,6 +46,7 @@ final class UpdateQueue implements Visitor, AutoCloseable {
 
   private @Nullable Decided unsent;
   private @Nullable StorageException overlayFailure;
+  private boolean overlayIsStale;
   private boolean scheduled;
 
   /** Whether the read is the one for the first row, which comes after that of the slices. */
@@ -90,6 +94,7 @@ final class UpdateQueue implements Visitor, AutoCloseable {
     }
     scheduled = false;
     if (current == null) {
+      refreshOverlay();
       current = waiting.remove();
       deletedMicros = Row.NO_TIMESTAMP;
       startRead(current, current.readsFirstRow() && current.slices().count() == 0);
@@ -102,6 +107,24 @@ final class UpdateQueue implements Visitor, AutoCloseable {
       advance();
     }
     return true;
+  }
+
+  /** Writes settle a log sync at a time, so each is merged again only once or twice. */
+  private void refreshOverlay() {
+    if (!overlayIsStale) {
+      return;
+    }
+    overlayIsStale = false;
+    overlay.clear();
+    for (Decided earlier : decided) {
+      if (!earlier.settled) {
+        overlay(earlier.update.mutations);
+      }
+    }
+  }
+
+  private void overlay(Mutations write) {
+    mergeInto(overlay, Mutation.entries(write.first()), Mutations.entriesLength(write.first()));
   }
 
   private void startRead(UpdateCommand update, boolean ofFirstRow) {
@@ -150,6 +173,7 @@ final class UpdateQueue implements Visitor, AutoCloseable {
     if (failure == null && update.readsFirstRow() && !seeksFirst) {
       // The overlay is empty for such an update, and can hold what was found so far.
       overlay.put(found.address(), found.length());
+      overlayIsStale = true;
       found.clear();
       scheduled = true;
       queues.schedule(this);
@@ -189,8 +213,7 @@ final class UpdateQueue implements Visitor, AutoCloseable {
       return false;
     }
     replica.checkSize(Mutations.length(mutations.first()));
-    mergeInto(
-        overlay, Mutation.entries(mutations.first()), Mutations.entriesLength(mutations.first()));
+    overlay(mutations);
     return true;
   }
 
@@ -247,6 +270,7 @@ final class UpdateQueue implements Visitor, AutoCloseable {
     @Override
     public void written(@Nullable StorageException error) {
       overlayFailure = error == null ? overlayFailure : error;
+      overlayIsStale = true;
       settled = true;
       finishSettled();
     }
