@@ -25,6 +25,9 @@ final class SchemaParser {
     Token verb = in.token();
     in.advance();
     Token object = in.token();
+    if (verb == Token.DROP && namesAbsentKind(object)) {
+      return dropAbsent(object);
+    }
     if (object != Token.KEYSPACE && object != Token.TABLE && object != Token.TYPE) {
       throw refusal(verb);
     }
@@ -34,6 +37,45 @@ final class SchemaParser {
       case ALTER -> alter(object);
       default -> drop(object);
     };
+  }
+
+  private static boolean namesAbsentKind(Token object) {
+    return switch (object) {
+      case INDEX, MATERIALIZED, FUNCTION, AGGREGATE, TRIGGER -> true;
+      default -> false;
+    };
+  }
+
+  /** Scripts clear away what may be there before they make a schema, and none of these ever is. */
+  private SchemaStatement dropAbsent(Token object) {
+    in.advance();
+    boolean view = object == Token.MATERIALIZED;
+    if (view) {
+      in.expect(Token.VIEW);
+    }
+    if (!in.acceptIfExists()) {
+      throw CqlException.unsupported("DROP " + (view ? "MATERIALIZED VIEW" : object));
+    }
+    if (object == Token.FUNCTION || object == Token.AGGREGATE) {
+      terms.functionName();
+      skipParameterTypes();
+    } else if (object == Token.TRIGGER) {
+      in.name("a trigger name");
+      in.expect(Token.ON);
+      in.table();
+    } else {
+      in.qualifiedName("a name");
+    }
+    return new SchemaStatement.DropAbsent();
+  }
+
+  private void skipParameterTypes() {
+    if (in.accept(Token.OPEN_PARENTHESIS) && !in.accept(Token.CLOSE_PARENTHESIS)) {
+      do {
+        types.type();
+      } while (in.accept(Token.COMMA));
+      in.endList(Token.CLOSE_PARENTHESIS);
+    }
   }
 
   private CqlException refusal(Token verb) {
@@ -52,7 +94,7 @@ final class SchemaParser {
     boolean known =
         switch (in.token()) {
           case ROLE, USER -> true;
-          case INDEX, FUNCTION, AGGREGATE, TRIGGER -> verb != Token.ALTER;
+          case INDEX, FUNCTION, AGGREGATE, TRIGGER -> create;
           case IDENTITY -> verb == Token.DROP;
           default -> false;
         };

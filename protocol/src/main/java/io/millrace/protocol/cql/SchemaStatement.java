@@ -50,6 +50,9 @@ public sealed interface SchemaStatement extends Statement {
   /** {@code DROP TYPE}. */
   record DropType(QualifiedName type, boolean ifExists) implements SchemaStatement {}
 
+  /** {@code DROP ... IF EXISTS} of a kind of thing that cannot be created, such as a function. */
+  record DropAbsent() implements SchemaStatement {}
+
   /** A column of a table. */
   record ColumnDefinition(String name, TypeName type, boolean isStatic) {}
 

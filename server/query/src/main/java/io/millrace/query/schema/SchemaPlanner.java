@@ -71,6 +71,7 @@ public final class SchemaPlanner {
       case AlterType alter -> alterType(alter, owner(alter.type(), currentKeyspace), catalog);
       case DropType(QualifiedName type, boolean ifExists) ->
           new TypeCommand.Drop(owner(type, currentKeyspace), type.name(), ifExists);
+      case SchemaStatement.DropAbsent _ -> new CatalogCommand.Nothing();
     };
   }
 

@@ -107,6 +107,11 @@ final class Page implements RowSink {
     limitLeft = UNLIMITED;
   }
 
+  /** Whether one row of the result can cost a read of the whole table. */
+  boolean aggregatesAScan() {
+    return plan().isGrouped() && !plan().where().namesPartitions();
+  }
+
   /** Whether the page wants no more rows. */
   boolean isComplete() {
     return rest != null || limitLeft == 0;

@@ -25,12 +25,16 @@ import io.millrace.replica.VirtualTable;
 import io.millrace.storage.StorageException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one call's query: the partitions that it names, one after another, or a scan. Reused. */
 public final class Reader implements Operation.Listener, AutoCloseable {
+  private static final List<String> SCAN_WARNING =
+      List.of("Aggregation query names no partition key, so its cost grows with the whole table");
+
   private final Call call;
   private final ShardContext shard;
   private final Page page;
@@ -199,7 +203,9 @@ public final class Reader implements Operation.Listener, AutoCloseable {
     page.clear();
     laterKeys.clear();
     command.reset();
-    if (outcome == null) {
+    if (outcome == null && page.aggregatesAScan()) {
+      call.succeed(SCAN_WARNING);
+    } else if (outcome == null) {
       call.succeed();
     } else {
       call.fail(outcome instanceof StorageException fault ? readFailure(fault) : outcome);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Intervals {
   /** Each combination of an IN has its own copy of the other values, so they multiply. */
-  private static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_BYTES = 16 << 20;
 
   private static final int KEPT_BYTES = 4096;
   private static final int KEPT_BOUNDS = 256;

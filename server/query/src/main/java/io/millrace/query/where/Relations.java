@@ -136,7 +136,7 @@ final class Relations {
     List<Term> terms = value instanceof Term.ListLiteral list ? list.elements() : List.of(value);
     Expression subject =
         Expressions.tuple(columns.stream().<Expression>map(ColumnValue::new).toList());
-    String name = "(" + String.join(",", relation.columns()) + ")";
+    String names = String.join(",", relation.columns());
     Operator operator = relation.operator();
     if (operator == Operator.IN && !(value instanceof Term.ListLiteral)) {
       return new Restriction(
@@ -144,14 +144,14 @@ final class Relations {
           true,
           subject,
           operator,
-          Operand.plan(expressions, operator, value, subject.type(), name));
+          Operand.plan(expressions, operator, value, subject.type(), names));
     }
     List<Expression> tuples = new ArrayList<>();
     for (Term each : terms) {
       tuples.add(
           each instanceof Term.TupleLiteral(var fields)
               ? tuple(columns, fields)
-              : expressions.plan(each, subject.type(), name));
+              : expressions.plan(each, subject.type(), "(" + names + ")"));
     }
     return new Restriction(columns, true, subject, operator, new Operand(tuples, false));
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LargeValuesTest {
+class LargeRequestsTest {
   @TempDir Path directory;
 
   @Test
@@ -44,7 +45,9 @@ class LargeValuesTest {
             .hasMessageContaining("Key length");
       }
       List<Integer> many = IntStream.range(0, 1000).boxed().toList();
-      assertThatThrownBy(() -> select(session, "c = ? AND d IN ?", huge, many))
+      session.execute("CREATE TABLE u (k int, d int, c text, PRIMARY KEY (k, d, c))");
+      String multiplied = "SELECT c FROM u WHERE k = 0 AND d IN ? AND c > ?";
+      assertThatThrownBy(() -> session.execute(multiplied, many, huge))
           .isInstanceOf(InvalidQueryException.class)
           .hasMessageContaining("past the limit");
     }
@@ -61,6 +64,24 @@ class LargeValuesTest {
       assertThat(warnings(session, "0, %d", 300)).isEmpty();
       assertThatThrownBy(() -> warnings(session, "%d, 0", 300))
           .hasMessageContaining("Batch too large");
+    }
+  }
+
+  @Test
+  void anAggregateOfAWholeTableIsWarnedOf() {
+    try (TestNode node = new TestNode(directory)) {
+      CqlSession session = node.session();
+      TestNode.useNewKeyspace(session, "ks");
+      session.execute("CREATE TABLE t (k int PRIMARY KEY)");
+      ResultSet all = session.execute("SELECT count(*) FROM t");
+      assertThat(all.getExecutionInfo().getWarnings()).hasSize(1);
+      assertThat(all.one().getLong(0)).isZero();
+      assertThat(
+              session
+                  .execute("SELECT count(*) FROM t WHERE k = 0")
+                  .getExecutionInfo()
+                  .getWarnings())
+          .isEmpty();
     }
   }
 
