@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -48,11 +49,11 @@ record ServerProcess(Process process, Path logFile, int cqlPort, int adminPort)
   }
 
   CqlSession connect(String protocolVersion) {
-    return driver().withConfigLoader(config(protocolVersion)).build();
+    return driver().withConfigLoader(config(protocolVersion).build()).build();
   }
 
   /** Waits as long as a busy build machine needs, and for nothing else. */
-  private static DriverConfigLoader config(String protocolVersion) {
+  static ProgrammaticDriverConfigLoaderBuilder config(String protocolVersion) {
     return DriverConfigLoader.programmaticBuilder()
         .withString(DefaultDriverOption.PROTOCOL_VERSION, protocolVersion)
         .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
@@ -61,8 +62,7 @@ record ServerProcess(Process process, Path logFile, int cqlPort, int adminPort)
         .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, PATIENCE)
         .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(1))
         .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-        .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-        .build();
+        .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0);
   }
 
   String log() throws IOException {

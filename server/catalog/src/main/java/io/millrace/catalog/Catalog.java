@@ -106,4 +106,9 @@ public record Catalog(
   private Catalog next(int nextId, SortedMap<String, Keyspace> changed) {
     return new Catalog(version + 1, Uuids.derive(schemaVersion, version), ring, nextId, changed);
   }
+
+  /** The size of its file. It is worked out at each call. */
+  public int storedBytes() {
+    return CatalogFormat.encode(this).length;
+  }
 }

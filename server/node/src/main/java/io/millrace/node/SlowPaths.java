@@ -1,5 +1,6 @@
 package io.millrace.node;
 
+import io.millrace.catalog.Catalog;
 import io.millrace.catalog.CatalogCommand;
 import io.millrace.catalog.CatalogLog;
 import io.millrace.catalog.Outcome;
@@ -30,6 +31,9 @@ import org.slf4j.LoggerFactory;
 final class SlowPaths implements NodeServices, AutoCloseable {
   private static final int PEER_PORT = 7400;
   private static final int QUERY_THREADS = 2;
+
+  /** A schema takes many times its stored size, above all while drivers read it. */
+  private static final int SCHEMA_FRACTION = 128;
 
   private final Settings settings;
   private final CatalogLog log;
@@ -96,6 +100,7 @@ final class SlowPaths implements NodeServices, AutoCloseable {
 
   /** Every store knows of a table before any shard can plan a statement on it. */
   private Outcome commit(CatalogCommand command) {
+    checkSize(command.apply(log.catalog()).catalog());
     Outcome outcome = log.commit(command);
     SchemaChange change = outcome.change();
     if (change == null) {
@@ -111,6 +116,17 @@ final class SlowPaths implements NodeServices, AutoCloseable {
     onEveryShard(shard -> run(() -> shard.setCatalog(outcome.catalog())));
     onEveryShard(shard -> run(() -> shard.clients().tell(change)));
     return outcome;
+  }
+
+  /** A schema that is past the limit, after a restart with less memory, may still shrink. */
+  private void checkSize(Catalog next) {
+    long maxBytes = settings.heapBytesPerShard() * settings.shards() / SCHEMA_FRACTION;
+    int bytes = next.storedBytes();
+    if (bytes > maxBytes && bytes > log.catalog().storedBytes()) {
+      throw CqlException.invalid(
+          "The schema would be past the limit of %d bytes; drop tables, or give the node more memory"
+              .formatted(maxBytes));
+    }
   }
 
   private static CompletableFuture<Void> run(Runnable action) {

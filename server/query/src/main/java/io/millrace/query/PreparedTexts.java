@@ -61,8 +61,8 @@ public final class PreparedTexts {
     Text text = new Text(bytes, keyspace, planned.markers(), result, changed);
     if (text.weight() > maxBytes / 2) {
       throw CqlException.invalid(
-          "A statement of %d bytes is too large to prepare; the limit is %d"
-              .formatted(bytes.length, maxBytes / 2));
+          "The statement is too large to prepare: its text, markers and columns take %d bytes, and the limit is %d"
+              .formatted(text.weight(), maxBytes / 2));
     }
     Text replaced = texts.put(id, text);
     if (replaced == null) {

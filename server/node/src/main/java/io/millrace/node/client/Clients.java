@@ -152,6 +152,11 @@ public final class Clients implements AutoCloseable {
     return inProgress < maxRequests && cql.hasRoom();
   }
 
+  /** The last eighth of the pool is for connections that have nothing in progress. */
+  boolean hasSpareRequests() {
+    return inProgress < maxRequests - maxRequests / 8;
+  }
+
   Request admit(Connection connection, FrameDecoder frame) {
     Request request = idle.poll();
     if (request == null) {
@@ -245,7 +250,7 @@ public final class Clients implements AutoCloseable {
   private void sweep() {
     // A request whose own connection holds nothing can only be waiting for others.
     boolean othersWait =
-        inProgress == maxRequests
+        !hasSpareRequests()
             || buffers.isOutputFull()
             || deferred.stream().anyMatch(each -> each.connection().roomBytes().get() == 0);
     for (Connection connection : List.copyOf(connections)) {

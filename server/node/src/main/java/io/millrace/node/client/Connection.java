@@ -104,6 +104,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   private boolean mayTakeMore() {
     return inFlight < maxInFlight
+        && (inFlight == 0 || clients.hasSpareRequests())
         && deferred < MAX_DEFERRED
         && bodyBytes < maxBodyBytes
         && channel.isWritable()

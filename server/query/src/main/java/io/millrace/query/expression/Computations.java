@@ -37,7 +37,7 @@ final class Computations {
     CqlType wanted =
         type == NativeType.COUNTER && !expressions.readsRows() ? NativeType.BIGINT : type;
     Expression value = compute(term, wanted, name);
-    return switch (value.type() == type ? Fit.EXACT : Fit.of(value.type(), wanted)) {
+    return switch (value.type().equals(type) ? Fit.EXACT : Fit.of(value.type(), wanted)) {
       case EXACT -> value;
       case WEAK -> new Retyped(value, type);
       case NONE ->

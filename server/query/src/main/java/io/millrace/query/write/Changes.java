@@ -161,7 +161,8 @@ final class Changes {
     List<List<Change>> layers = new ArrayList<>(1);
     int depth = 0;
     for (int i = 0; i < sorted.size(); i++) {
-      depth = i > 0 && sorted.get(i - 1).column() == sorted.get(i).column() ? depth + 1 : 0;
+      depth =
+          i > 0 && sorted.get(i - 1).column().id() == sorted.get(i).column().id() ? depth + 1 : 0;
       if (depth == layers.size()) {
         layers.add(new ArrayList<>());
       }
