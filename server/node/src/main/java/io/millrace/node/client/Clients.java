@@ -1,5 +1,6 @@
 package io.millrace.node.client;
 
+import io.millrace.protocol.CqlException;
 import io.millrace.protocol.wire.Event;
 import io.millrace.protocol.wire.FrameDecoder;
 import io.millrace.protocol.wire.WireReader;
@@ -206,12 +207,18 @@ public final class Clients implements AutoCloseable {
 
   private int retryDeferred() {
     int started = 0;
-    for (; deferredToTry > 0 && cql.hasRoom(); deferredToTry--) {
+    while (deferredToTry > 0 && cql.hasRoom()) {
+      deferredToTry--;
       Request request = deferred.remove();
       if (request.takeWantedRoom()) {
         request.connection().addDeferred(-1);
         cql.add(request);
         started++;
+      } else if (scheduler.nowNs() - request.deadlineNs() > 0) {
+        request.connection().addDeferred(-1);
+        request.fail(
+            CqlException.overloaded(
+                "The request waited for memory past its deadline; send less at once"));
       } else {
         deferred.add(request);
       }
