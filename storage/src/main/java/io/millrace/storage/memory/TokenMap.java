@@ -8,7 +8,8 @@ import java.util.Arrays;
  *
  * <p>A small directory on the heap cuts the tokens into ranges, each with a {@link HashPage}. A
  * full page splits at its median, whatever the spread of tokens, and a page is sorted only when a
- * scan reaches it. So no step ever works on more than one page.
+ * scan reaches it. So no step ever works on more than one page. Until a map outgrows it, a {@link
+ * SlotList} stands in for the first page.
  */
 public final class TokenMap implements AutoCloseable {
   private static final int SAMPLE = 15;
@@ -17,26 +18,29 @@ public final class TokenMap implements AutoCloseable {
   private static final int SORTED = 1 << 30;
 
   private final ChunkPool pool;
+  private final SlotList few;
   private final PageDirectory directory = new PageDirectory();
   private final long[] sample = new long[SAMPLE];
 
-  /** The first is 0 until something is put. */
+  /** The first is 0 while the list stands in for it. */
   private long[] pages = new long[1];
 
   private int[] counts = new int[1];
-  private long size;
 
   public TokenMap(ChunkPool pool) {
     this.pool = pool;
+    this.few = new SlotList(pool.allocator());
   }
 
   /** The token's value, or 0. */
   public long get(long token) {
-    return size == 0 ? 0 : HashPage.value(HashPage.probe(pages[directory.find(token)], token));
+    return !isPaged()
+        ? few.get(token)
+        : HashPage.value(HashPage.probe(pages[directory.find(token)], token));
   }
 
   public void prefetch(ProbeBatch batch, long token) {
-    if (size != 0) {
+    if (isPaged()) {
       batch.add(pages[directory.find(token)], token);
     }
   }
@@ -46,8 +50,11 @@ public final class TokenMap implements AutoCloseable {
    * and the caller must store a positive one before the next call.
    */
   public long claim(long token) {
-    if (pages[0] == 0) {
-      pages[0] = HashPage.create(pool);
+    if (!isPaged()) {
+      if (!few.isFull()) {
+        return few.claim(token) + HashPage.VALUE;
+      }
+      startPaging();
     }
     int page = directory.find(token);
     long slot = HashPage.probe(pages[page], token);
@@ -59,21 +66,37 @@ public final class TokenMap implements AutoCloseable {
       }
       Memory.putLong(slot, token);
       counts[page] = count(page) + 1;
-      size++;
     }
     return slot + HashPage.VALUE;
   }
 
   /** Removes a token that is present. */
   public void remove(long token) {
+    if (!isPaged()) {
+      few.remove(token);
+      return;
+    }
     int page = directory.find(token);
     HashPage.remove(pages[page], HashPage.probe(pages[page], token));
     counts[page] = count(page) - 1;
-    size--;
     int left = Math.min(page, pageCount() - 2);
     if (left >= 0 && count(left) + count(left + 1) < HashPage.MAX_TOKENS / 2) {
       join(left);
     }
+  }
+
+  private boolean isPaged() {
+    return pages[0] != 0;
+  }
+
+  private void startPaging() {
+    pages[0] = HashPage.create(pool);
+    counts[0] = few.count();
+    for (int rank = 0; rank < few.count(); rank++) {
+      long token = HashPage.token(few.slot(rank));
+      HashPage.set(HashPage.probe(pages[0], token), token, HashPage.value(few.slot(rank)));
+    }
+    few.close();
   }
 
   private void split(int page) {
@@ -109,7 +132,7 @@ public final class TokenMap implements AutoCloseable {
   }
 
   public long bytes() {
-    return pages[0] == 0 ? 0 : (long) pageCount() * ChunkPool.CHUNK_BYTES;
+    return isPaged() ? (long) pageCount() * ChunkPool.CHUNK_BYTES : few.bytes();
   }
 
   /** Pages are numbered in token order, until the next change. */
@@ -123,6 +146,9 @@ public final class TokenMap implements AutoCloseable {
 
   /** Lets {@link #tokenAt} and {@link #valueAt} read the page, and returns how much it holds. */
   public int sort(int page, PageSorter sorter) {
+    if (!isPaged()) {
+      return few.count();
+    }
     if (counts[page] != 0 && (counts[page] & SORTED) == 0) {
       sorter.sort(pages[page]);
       counts[page] |= SORTED;
@@ -131,16 +157,19 @@ public final class TokenMap implements AutoCloseable {
   }
 
   public long tokenAt(int page, int rank) {
-    return HashPage.token(slotAt(pages[page], rank));
+    return HashPage.token(slotAt(page, rank));
   }
 
   public long valueAt(int page, int rank) {
-    return HashPage.value(slotAt(pages[page], rank));
+    return HashPage.value(slotAt(page, rank));
   }
 
-  private static long slotAt(long page, int rank) {
-    return HashPage.slot(
-        page, Memory.getUnsignedShort(page + HashPage.ORDER + (long) rank * Short.BYTES));
+  private long slotAt(int page, int rank) {
+    if (!isPaged()) {
+      return few.slot(rank);
+    }
+    long order = pages[page] + HashPage.ORDER;
+    return HashPage.slot(pages[page], Memory.getUnsignedShort(order + (long) rank * Short.BYTES));
   }
 
   private int count(int page) {
@@ -149,12 +178,12 @@ public final class TokenMap implements AutoCloseable {
 
   @Override
   public void close() {
-    if (pages[0] != 0) {
+    if (isPaged()) {
       for (int page = 0; page < pageCount(); page++) {
         pool.release(pages[page]);
       }
     }
     pages[0] = 0;
-    size = 0;
+    few.close();
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.storage.memtable;
 
 import io.millrace.stages.Memory;
 import io.millrace.storage.memory.ChunkPool;
+import io.millrace.storage.memory.Prefetch;
 import org.agrona.BitUtil;
 import org.agrona.collections.LongArrayList;
 import org.agrona.collections.LongHashSet;
@@ -20,6 +21,7 @@ final class Arena implements AutoCloseable {
   private static final int UNIT = Long.BYTES;
   private static final int SMALL_HEADER = Short.BYTES;
   private static final int LARGE_HEADER = Long.BYTES;
+  private static final int FIRST_BYTES = 2048;
   private static final int MAX_SMALL_BYTES = ChunkPool.CHUNK_BYTES / 4;
 
   /** Up to this size each multiple of the unit has a list; above it, each power of two has 16. */
@@ -51,16 +53,29 @@ final class Arena implements AutoCloseable {
       return block;
     }
     if (next + size > end) {
-      long chunk = pool.take();
-      chunks.addLong(chunk);
-      bytes += ChunkPool.CHUNK_BYTES;
-      next = chunk + UNIT;
-      end = chunk + ChunkPool.USABLE_BYTES;
+      grow(size);
     }
     block = next;
     next += size;
     Memory.putShort(block - SMALL_HEADER, size / UNIT);
     return block;
+  }
+
+  /** Until it holds a chunk's worth it grows by halves, so that a small memtable stays small. */
+  private void grow(int size) {
+    long start;
+    int length;
+    if (bytes < ChunkPool.CHUNK_BYTES) {
+      length = Math.max(UNIT + size + Prefetch.BYTES, Math.max(FIRST_BYTES, (int) bytes / 2));
+      start = allocateLarge(length);
+    } else {
+      length = ChunkPool.CHUNK_BYTES;
+      start = pool.take();
+      chunks.addLong(start);
+      bytes += length;
+    }
+    next = start + UNIT;
+    end = start + length - Prefetch.BYTES;
   }
 
   long copy(long from, int length) {

@@ -74,6 +74,22 @@ class TokenMapTest extends NativeTest {
   }
 
   @Test
+  void aFewTokensNeedNoPage() {
+    List<Long> tokens = LongStream.range(-100, 100).boxed().toList();
+    for (int i = 1; i <= 2000; i++) {
+      long token = tokens.get(random.nextInt(tokens.size()));
+      if (i % 3 == 0 && model.remove(token) != null) {
+        map.remove(token);
+      } else {
+        Memory.putLong(map.claim(token), i);
+        model.put(token, (long) i);
+      }
+    }
+    check(tokens);
+    assertThat(pool.usedBytes()).isZero();
+  }
+
+  @Test
   void poolGivesIdleChunksBackAndKeepsTheOthers() {
     long[] chunks = LongStream.generate(pool::take).limit(200).toArray();
     for (int i = 0; i < chunks.length; i++) {

@@ -164,12 +164,14 @@ class MemtableTest extends NativeTest {
   }
 
   @Test
-  void takesNothingUntilWrittenAndThenTwoChunks() {
+  void takesNothingUntilWrittenAndThenLittleMoreThanItsRows() {
     memtable.prefetch(probes, 1);
     assertThat(scan(KEY, Long.MAX_VALUE).drain()).isEmpty();
     assertThat(pool.usedBytes()).isZero();
-    apply(Partition.of(KEY, row(1, 1)));
-    assertThat(memtables.bytes()).isEqualTo(pool.usedBytes()).isEqualTo(2 * ChunkPool.CHUNK_BYTES);
+    for (int rows = 1; rows <= 256; rows++) {
+      apply(Partition.of(new Key(rows, "01"), row(1, 1)));
+      assertThat(memtables.bytes()).isBetween(100L * rows, 7000L + 250 * rows);
+    }
   }
 
   private static Cells row(int number, long timestamp) {

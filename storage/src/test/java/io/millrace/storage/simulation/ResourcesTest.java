@@ -43,6 +43,7 @@ final class ResourcesTest {
           return written.isDone();
         });
     assertThat(db.tables.keySet()).allMatch(id -> db.scan(id) == 1);
+    assertThat(db.find(".sorted")).as("flushes of a row each").isEmpty();
   }
 
   @Test
@@ -57,7 +58,7 @@ final class ResourcesTest {
     }
     db.node.settle();
     assertThat(db.store().counters().logBytes()).isLessThan(1 << 20);
-    assertThat(db.find(".log").stream().mapToLong(db.files::size).sum()).isLessThan(5 << 20);
+    assertThat(db.find(".log").stream().mapToLong(db.files::size).sum()).isLessThan(8 << 20);
     db.start();
     assertThat(db.scan(OTHER_TABLE)).isEqualTo(1);
   }
