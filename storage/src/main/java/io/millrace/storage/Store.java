@@ -37,10 +37,12 @@ public final class Store {
    * shards. The schedulers must be turning. After a failure the stores must still be closed.
    *
    * @param tables all that exist: the data of any other table is deleted
+   * @param nextTableId no table has had this id or a greater one, so finding one stops the start
    */
   public static CompletableFuture<Void> open(
-      Path directory, List<Store> shards, Map<Integer, TableSettings> tables) {
-    return Startup.run(directory, shards.stream().map(store -> store.engine).toList(), tables);
+      Path directory, List<Store> shards, Map<Integer, TableSettings> tables, int nextTableId) {
+    return Startup.run(
+        directory, shards.stream().map(store -> store.engine).toList(), tables, nextTableId);
   }
 
   /** The longest mutation or batch. A longer one fails. */

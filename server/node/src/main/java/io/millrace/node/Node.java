@@ -91,7 +91,9 @@ public final class Node implements AutoCloseable {
   private void open() {
     loops.forEach(Loop::start);
     List<Store> stores = shards.stream().map(Shard::store).toList();
-    slowPaths.await(Store.open(directory.storage(), stores, StorageSettings.of(catalog())));
+    slowPaths.await(
+        Store.open(
+            directory.storage(), stores, StorageSettings.of(catalog()), catalog().nextTableId()));
     port.open(settings.address(), settings.port());
   }
 

@@ -12,6 +12,7 @@ import io.millrace.storage.row.Mutation;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.agrona.collections.IntHashSet;
 import org.agrona.collections.Long2LongHashMap;
 
 /** Applies to one shard the records of one log that are in no file yet. */
@@ -21,6 +22,8 @@ final class LogReplay implements Replay.Handler {
   private final int shard;
   private final int shardCount;
   private final boolean own;
+  private final int nextTableId;
+  private final IntHashSet strangers = new IntHashSet();
   private final Long2LongHashMap flushedPositions = new Long2LongHashMap(-1);
   private final Map<Long, byte[]> batches = new LinkedHashMap<>();
 
@@ -29,13 +32,31 @@ final class LogReplay implements Replay.Handler {
    *
    * @param own false for a log of another generation, whose positions mean nothing to this shard
    */
-  LogReplay(Engine engine, Manifest manifest, Layout layout, int shard, boolean own) {
+  LogReplay(
+      Engine engine, Manifest manifest, Layout layout, int shard, boolean own, int nextTableId) {
     this.engine = engine;
     this.manifest = manifest;
     this.shard = shard;
     this.shardCount = layout.shardCount();
     this.own = own;
+    this.nextTableId = nextTableId;
+    manifest.tables().keySet().forEach(this::checkKnown);
     manifest.tables().forEach((id, table) -> flushedPositions.put(id, table.flushedPosition()));
+  }
+
+  /** A table that is newer than the catalog would pass for a dropped one, and be deleted. */
+  private void checkKnown(int table) {
+    if (table < nextTableId || !strangers.add(table)) {
+      return;
+    }
+    String fault = "The catalog is older than the data: it has never had table " + table;
+    if (!engine.settings.salvage()) {
+      throw new StorageException(
+          fault
+              + ". Restore the newest catalog, or start once with --set storage.salvage=true to"
+              + " delete that table's data.");
+    }
+    Salvager.passedOver(fault);
   }
 
   long start() {
@@ -51,6 +72,7 @@ final class LogReplay implements Replay.Handler {
   public void record(int type, long address, int length, long position) {
     switch (type) {
       case CommitLog.MUTATION -> {
+        checkKnown(Mutation.table(address));
         if (position >= flushedPositions.get(Mutation.table(address))
             && Sharding.shardOf(Mutation.token(address), shardCount) == shard) {
           engine.tables.apply(address, length, own ? position : 0);
@@ -73,12 +95,12 @@ final class LogReplay implements Replay.Handler {
   }
 
   /**
-   * What fitted before the restart fits again, and so needs no room on the disk. Only fewer shards
-   * or less memory make a replay flush.
+   * Memtables may take the empty cache's share too, so what they held before the restart fits again
+   * and needs no room on the disk. Only fewer shards or less memory make a replay flush.
    */
   @Override
   public CompletableFuture<Void> ready() {
-    return engine.memtables.bytes() > engine.budget.memtableLimit() * 5 / 4
+    return engine.memtables.bytes() > engine.budget.memtableLimit() * 3 / 2
         ? engine.flusher.flushAll()
         : completedFuture(null);
   }

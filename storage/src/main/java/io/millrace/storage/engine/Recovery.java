@@ -23,15 +23,22 @@ final class Recovery {
   private final Layout layout;
   private final int shard;
   private final Map<Integer, TableSettings> tables;
+  private final int nextTableId;
   private final FileLoader files;
   private final List<byte[]> batches = new ArrayList<>();
   private Runnable release = () -> {};
 
-  Recovery(Engine engine, Layout layout, int shard, Map<Integer, TableSettings> tables) {
+  Recovery(
+      Engine engine,
+      Layout layout,
+      int shard,
+      Map<Integer, TableSettings> tables,
+      int nextTableId) {
     this.engine = engine;
     this.layout = layout;
     this.shard = shard;
     this.tables = tables;
+    this.nextTableId = nextTableId;
     this.files = new FileLoader(engine, layout, shard);
   }
 
@@ -52,7 +59,7 @@ final class Recovery {
         .thenCompose(
             manifest -> {
               engine.ledger.resume(manifest);
-              LogReplay replay = new LogReplay(engine, manifest, layout, shard, true);
+              LogReplay replay = new LogReplay(engine, manifest, layout, shard, true, nextTableId);
               return files
                   .load(manifest)
                   .thenCompose(_ -> replay(replay, layout.log(shard)))
@@ -80,7 +87,7 @@ final class Recovery {
         .readManifest(old, oldShard)
         .thenCompose(
             manifest -> {
-              LogReplay replay = new LogReplay(engine, manifest, layout, shard, false);
+              LogReplay replay = new LogReplay(engine, manifest, layout, shard, false, nextTableId);
               return files
                   .link(manifest, old.shard(oldShard))
                   .thenCompose(_ -> replay(replay, old.log(oldShard)));

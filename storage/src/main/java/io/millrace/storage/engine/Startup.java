@@ -28,20 +28,23 @@ public final class Startup {
   private final Path root;
   private final List<Engine> engines;
   private final Map<Integer, TableSettings> tables;
+  private final int nextTableId;
 
   /** It does the work that concerns them all. */
   private final Engine first;
 
-  private Startup(Path root, List<Engine> engines, Map<Integer, TableSettings> tables) {
+  private Startup(
+      Path root, List<Engine> engines, Map<Integer, TableSettings> tables, int nextTableId) {
     this.root = root;
     this.engines = engines;
     this.tables = tables;
+    this.nextTableId = nextTableId;
     this.first = engines.getFirst();
   }
 
   public static CompletableFuture<Void> run(
-      Path root, List<Engine> engines, Map<Integer, TableSettings> tables) {
-    Startup startup = new Startup(root, engines, new TreeMap<>(tables));
+      Path root, List<Engine> engines, Map<Integer, TableSettings> tables, int nextTableId) {
+    Startup startup = new Startup(root, engines, new TreeMap<>(tables), nextTableId);
     return startup
         .first
         .onShard(startup::findLayout)
@@ -90,7 +93,7 @@ public final class Startup {
     }
     List<Recovery> recoveries =
         layout.shards().stream()
-            .map(shard -> new Recovery(engines.get(shard), layout, shard, tables))
+            .map(shard -> new Recovery(engines.get(shard), layout, shard, tables, nextTableId))
             .toList();
     CompletableFuture<Void> recovered =
         same

@@ -107,6 +107,9 @@ final class ManifestFormat {
 
   private static StorageException damaged(Path path) {
     return new StorageException(
-        "Manifest " + path + " is damaged: the checksum at offset 0 does not match. Restore it.");
+        "Manifest "
+            + path
+            + " is damaged: the checksum at offset 0 does not match. Restore it,"
+            + " or start once with --set storage.salvage=true.");
   }
 }

@@ -47,7 +47,7 @@ final class RealDiskTest {
                   completedFuture(
                       new Store(
                           shard.scheduler, shard.disk, shard.allocator, Fixture.megabytes(64))));
-      Store.open(directory, List.of(store), Map.of(1, TableSettings.defaults())).join();
+      Store.open(directory, List.of(store), Map.of(1, TableSettings.defaults()), 2).join();
       write(shard, store, 2 * run);
       store.flush(1).join();
       write(shard, store, 2 * run + 1);

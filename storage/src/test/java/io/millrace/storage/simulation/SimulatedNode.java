@@ -57,7 +57,7 @@ final class SimulatedNode {
   }
 
   CompletableFuture<Void> open(Map<Integer, TableSettings> tables) {
-    return Store.open(ROOT, stores, tables);
+    return Store.open(ROOT, stores, tables, Integer.MAX_VALUE);
   }
 
   CompletableFuture<Void> onAll(Function<Store, CompletableFuture<?>> work) {
