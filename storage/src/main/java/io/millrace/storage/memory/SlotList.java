@@ -48,7 +48,7 @@ final class SlotList implements AutoCloseable {
     }
     int rank = rankOf(token);
     if (!holds(rank, token)) {
-      Memory.copy(slot(rank), slot(rank + 1), (count++ - rank) * HashPage.SLOT_BYTES);
+      Memory.copy(slot(rank), slot(rank + 1), (long) (count++ - rank) * HashPage.SLOT_BYTES);
       HashPage.set(slot(rank), token, 0);
     }
     return slot(rank);
@@ -57,7 +57,7 @@ final class SlotList implements AutoCloseable {
   /** Removes a token that is present. */
   void remove(long token) {
     int rank = rankOf(token);
-    Memory.copy(slot(rank + 1), slot(rank), (--count - rank) * HashPage.SLOT_BYTES);
+    Memory.copy(slot(rank + 1), slot(rank), (long) (--count - rank) * HashPage.SLOT_BYTES);
   }
 
   private boolean holds(int rank, long token) {
