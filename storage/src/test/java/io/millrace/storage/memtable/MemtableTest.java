@@ -170,7 +170,7 @@ class MemtableTest extends NativeTest {
     assertThat(pool.usedBytes()).isZero();
     for (int rows = 1; rows <= 256; rows++) {
       apply(Partition.of(new Key(rows, "01"), row(1, 1)));
-      assertThat(memtables.bytes()).isBetween(100L * rows, 7000L + 250 * rows);
+      assertThat(memtables.bytes()).isBetween(100L * rows, 7000 + 250L * rows);
     }
   }
 
