@@ -66,7 +66,7 @@ public abstract class Execution implements Call, AutoCloseable {
   protected Execution(Statements statements) {
     this.statements = statements;
     this.shard = statements.shard();
-    this.scope = new Scope(statements.uniqueTime());
+    this.scope = new Scope(statements.uniqueTime(), statements.maxRoomBytes());
   }
 
   /** Called once for each start, perhaps from within it, with the envelope in {@link #reply}. */

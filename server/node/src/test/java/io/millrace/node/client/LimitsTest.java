@@ -95,6 +95,28 @@ class LimitsTest {
   }
 
   @Test
+  void aRowThatHasOutgrownTheLimitsCanStillBeDeleted() throws IOException {
+    node.session().execute("CREATE TABLE grown (k int PRIMARY KEY, l list<blob>)");
+    for (int i = 0; i < 3; i++) {
+      node.session()
+          .execute(
+              "UPDATE grown SET l = l + ? WHERE k = 0", List.of(ByteBuffer.allocate(LARGE_BYTES)));
+    }
+    for (String cql :
+        List.of(
+            "SELECT l FROM k.grown",
+            "SELECT max(l) FROM k.grown",
+            "SELECT k FROM k.grown WHERE l CONTAINS 0x01 ALLOW FILTERING",
+            "UPDATE k.grown SET l[0] = 0x01 WHERE k = 0",
+            "INSERT INTO k.grown (k) VALUES (0) IF NOT EXISTS")) {
+      assertThat(refusal(cql)).as(cql).contains("needs more than the limit");
+    }
+    assertThat(node.session().execute("SELECT k FROM grown").all()).hasSize(1);
+    node.session().execute("DELETE FROM grown WHERE k = 0");
+    assertThat(node.session().execute("SELECT l FROM grown").all()).isEmpty();
+  }
+
+  @Test
   void theSchemaHasALimit() throws IOException {
     String columns =
         IntStream.range(0, 500)

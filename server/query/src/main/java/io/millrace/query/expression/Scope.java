@@ -1,5 +1,6 @@
 package io.millrace.query.expression;
 
+import io.millrace.protocol.CqlException;
 import io.millrace.protocol.wire.QueryOptions;
 import io.millrace.query.function.Accumulator;
 import io.millrace.query.function.Environment;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What expressions are evaluated against. It travels with its request, from thread to thread. */
 public final class Scope implements Environment {
   private final UniqueTime uniqueTime;
+  private final long maxValueBytes;
   private @Nullable QueryOptions options;
   private int firstValue;
   private long nowMicros;
@@ -20,7 +22,8 @@ public final class Scope implements Environment {
   private @Nullable List<Accumulator> finishedGroup;
   private @Nullable JsonRow jsonRow;
 
-  public Scope(UniqueTime uniqueTime) {
+  public Scope(UniqueTime uniqueTime, long maxValueBytes) {
+    this.maxValueBytes = maxValueBytes;
     this.uniqueTime = uniqueTime;
   }
 
@@ -41,9 +44,18 @@ public final class Scope implements Environment {
     }
   }
 
+  /** Refuses to work on a value that takes so much: a collection can grow over many writes. */
+  public void checkValue(long bytes) {
+    if (bytes > maxValueBytes) {
+      throw CqlException.invalid(
+          "Working on this value needs more than the limit of %d bytes of memory"
+              .formatted(maxValueBytes));
+    }
+  }
+
   /** A scope of the same request that another thread can use at the same time. */
   public Scope copy() {
-    Scope copy = new Scope(uniqueTime);
+    Scope copy = new Scope(uniqueTime, maxValueBytes);
     copy.begin(options(), nowMicros);
     return copy;
   }

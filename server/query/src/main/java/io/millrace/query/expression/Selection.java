@@ -64,8 +64,8 @@ public final class Selection {
     }
   }
 
-  public Group newGroup() {
-    return new Group();
+  public Group newGroup(Scope scope) {
+    return new Group(scope);
   }
 
   /** Folds the rows of one group after another into one result row each. For one request. */
@@ -73,9 +73,11 @@ public final class Selection {
     private final List<Folded> folded = reads.folded();
     private final List<Accumulator> accumulators =
         folded.stream().map(each -> each.accumulators().get()).toList();
-    private final WireWriter input = new WireWriter();
+    private final WireWriter input;
 
-    private Group() {}
+    private Group(Scope scope) {
+      input = new WireWriter(64, scope::checkValue);
+    }
 
     /** Adds the scope's row. */
     public void add(Scope scope) {

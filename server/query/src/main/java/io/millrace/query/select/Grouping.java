@@ -16,9 +16,9 @@ final class Grouping {
   private boolean open;
   private boolean partitionChanged;
 
-  Grouping(SelectPlan plan) {
+  Grouping(SelectPlan plan, Scope scope) {
     groupKey = plan.groupKey();
-    group = plan.selection().newGroup();
+    group = plan.selection().newGroup(scope);
   }
 
   void startPartition() {

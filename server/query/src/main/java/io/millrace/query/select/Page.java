@@ -67,7 +67,7 @@ final class Page implements RowSink {
     }
     this.deadlineNs = deadlineNs;
     filter = plan.where().filter(scope);
-    grouping = plan.isGrouped() ? new Grouping(plan) : null;
+    grouping = plan.isGrouped() ? new Grouping(plan, scope) : null;
     sorter = plan.sortKey().isEmpty() ? null : new Sorter(plan);
     pageSize = scope.options().pageSize() == 0 ? UNLIMITED : scope.options().pageSize();
     limit = positive(plan.limit(), workspace, "LIMIT");

@@ -22,7 +22,7 @@ public final class Comparison {
 
   private final Expression subject;
   private final Operator operator;
-  private WireWriter bytes = new WireWriter(64);
+  private WireWriter bytes;
   private final int count;
   private final int operandsEnd;
   private final ElementReader elements = new ElementReader();
@@ -30,6 +30,7 @@ public final class Comparison {
   public Comparison(
       Expression subject, Operator operator, Operand operand, Scope scope, String name) {
     this.subject = subject;
+    this.bytes = new WireWriter(64, scope::checkValue);
     this.operator = operator;
     this.count = operand.appendAll(scope, bytes, name);
     this.operandsEnd = bytes.length();
@@ -91,7 +92,7 @@ public final class Comparison {
     bytes.truncate(operandsEnd);
     if (length > KEPT_BYTES
         && length > operandsEnd) { // Many requests can wait with a test in hand.
-      WireWriter operands = new WireWriter(operandsEnd);
+      WireWriter operands = new WireWriter(operandsEnd, scope::checkValue);
       operands.writeRaw(bytes.array(), 0, operandsEnd);
       bytes = operands;
     }

@@ -120,7 +120,7 @@ final class PartitionUpdate implements UpdateCommand.Decision {
       boolean ordered = verdict != null || statements.getFirst().plan.table().isCounter();
       build(
           ordered ? current.timestampMicros() : timestampMicros,
-          new StoredRow(current),
+          new StoredRow(current, scope),
           divertedTo == null ? out : divertedTo);
     }
   }

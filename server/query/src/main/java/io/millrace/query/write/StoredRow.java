@@ -5,6 +5,7 @@ import io.millrace.protocol.CqlException;
 import io.millrace.protocol.types.ElementReader;
 import io.millrace.protocol.types.ListType;
 import io.millrace.protocol.wire.WireWriter;
+import io.millrace.query.expression.Scope;
 import io.millrace.replica.LiveCells;
 import io.millrace.replica.MultiCell;
 import io.millrace.replica.Snapshot;
@@ -38,12 +39,17 @@ final class StoredRow {
             .thenComparing(Element::value, Comparator.nullsLast(Arrays::compareUnsigned));
   }
 
+  /** Roughly what an element takes in a map, beside its value. */
+  private static final int ELEMENT_BYTES = 128;
+
   private final Snapshot snapshot;
+  private final Scope scope;
   private final Map<CellsId, List<Element>> written = new HashMap<>();
   private final Map<CellsId, Counter> counters = new HashMap<>();
   private byte[] entryKey = {};
 
-  StoredRow(Snapshot snapshot) {
+  StoredRow(Snapshot snapshot, Scope scope) {
+    this.scope = scope;
     this.snapshot = snapshot;
   }
 
@@ -99,8 +105,11 @@ final class StoredRow {
 
   private List<Element> elements(Column list) {
     Map<byte[], Element> byPath = new TreeMap<>(Arrays::compareUnsigned);
+    long bytes = 0;
     for (LiveCells cells = snapshot.view().cells(list); cells.nextOf(list); ) {
       Row cell = cells.row();
+      bytes += ELEMENT_BYTES + cell.valueLength();
+      scope.checkValue(bytes);
       Element stored =
           new Element(
               path(cell), cell.cellTimestamp(), Memory.toArray(cell.value(), cell.valueLength()));
