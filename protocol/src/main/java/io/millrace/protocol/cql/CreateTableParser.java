@@ -52,7 +52,7 @@ final class CreateTableParser {
     }
     if (partitionKey.isEmpty()) {
       throw CqlException.invalid(
-          "No PRIMARY KEY specified for table '" + table + "' (exactly one required)");
+          "No PRIMARY KEY specified for table '" + table + "'; declare exactly one");
     }
     return new SchemaStatement.CreateTable(
         table,
@@ -84,7 +84,7 @@ final class CreateTableParser {
     boolean found = in.acceptPhrase(Token.PRIMARY, Token.KEY);
     if (found && !partitionKey.isEmpty()) {
       throw CqlException.invalid(
-          "Multiple PRIMARY KEY specified for table '" + table + "' (exactly one required)");
+          "Multiple PRIMARY KEY specified for table '" + table + "'; declare exactly one");
     }
     return found;
   }

@@ -167,7 +167,11 @@ final class ModificationParser {
   private void expectSameColumn(String column, String form) {
     int position = in.position();
     if (!in.column().equals(column)) {
-      throw in.errorAt(position, "Only expressions of the form " + form + " are supported.");
+      throw in.errorAt(
+          position,
+          "Only expressions of the form "
+              + form
+              + " can change a column; name the same one on both sides");
     }
   }
 

@@ -80,7 +80,10 @@ public final class JsonReader {
         String name = MemberNames.read(member);
         int index = columns.indexOf(name);
         if (index < 0) {
-          throw CqlException.invalid("JSON values map contains unrecognized column: " + name);
+          throw CqlException.invalid(
+              "JSON values map contains unrecognized column: "
+                  + name
+                  + "; a name with capitals needs double quotes within its string");
         }
         try {
           readMember(columns.type(index), parser, out, spans, index);
@@ -205,7 +208,8 @@ public final class JsonReader {
   }
 
   private static CqlException nullRow() {
-    return CqlException.invalid("Got null for INSERT JSON values");
+    return CqlException.invalid(
+        "Got null for INSERT JSON values; give an object of columns and values");
   }
 
   private static CqlException notARow(String reason) {

@@ -37,7 +37,8 @@ public sealed interface ContainerType extends CqlType
       if (!elements.isNull()) {
         elements.type().validate(bytes, elements.offset(), elements.length());
       } else if (!hasFields()) {
-        throw CqlException.invalid("null is not supported inside collections");
+        throw CqlException.invalid(
+            "null is not supported inside collections; give each element a value");
       }
     }
   }

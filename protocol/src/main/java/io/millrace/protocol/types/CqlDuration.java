@@ -63,7 +63,7 @@ public record CqlDuration(int months, int days, long nanoseconds) {
       int days = offset + Vints.size(bytes[offset]);
       int nanos = days + Vints.size(bytes[days]);
       throw CqlException.invalid(
-          "The duration months, days and nanoseconds must be all of the same sign (%d, %d, %d)"
+          "The duration months, days and nanoseconds must be all of the same sign (%d, %d, %d); negate all three or none"
               .formatted(
                   Vints.signed(bytes, offset),
                   Vints.signed(bytes, days),

@@ -53,7 +53,8 @@ public final class ElementWriter {
 
   public void addNull() {
     if (!type.hasFields()) {
-      throw CqlException.invalid("null is not supported inside collections");
+      throw CqlException.invalid(
+          "null is not supported inside collections; give each element a value");
     }
     out.writeInt(-1);
     count++;

@@ -122,7 +122,8 @@ public final class Literals {
       throw unreadable(type, text, offset, length);
     }
     if (type == NativeType.TIMEUUID && text[offset + 14] != '1') {
-      throw CqlException.invalid("TimeUUID supports only version 1 UUIDs");
+      throw CqlException.invalid(
+          "A timeuuid takes version 1 UUIDs; give one, or use the type uuid");
     }
   }
 

@@ -96,7 +96,8 @@ public enum NativeType implements CqlType {
     if (length != width) {
       validateOtherLength(bytes, offset, length);
     } else if (this == TIMEUUID && (bytes[offset + 6] & 0xF0) != 0x10) {
-      throw CqlException.invalid("Invalid version for TimeUUID type.");
+      throw CqlException.invalid(
+          "Invalid version for a timeuuid: give a UUID of version 1, or use the type uuid");
     }
   }
 

@@ -103,7 +103,7 @@ public final class BatchRequest {
     int prepared = in.readByte();
     if (prepared > 1) {
       throw CqlException.protocol(
-          "Invalid query kind in BATCH messages. Must be 0 or 1 but got " + prepared);
+          "Invalid query kind in a BATCH: send 0 for text or 1 for a prepared id, not " + prepared);
     }
     int length = prepared == 1 ? in.readShort() : in.readInt();
     statements[at + PREPARED] = prepared;

@@ -300,9 +300,9 @@ public final class FrameDecoder {
   private void negotiate(int offered, int oneByteStream) {
     if (agreedVersion != 0) {
       throw fatal(
-          "Invalid message version. Got "
+          "Invalid message version "
               + offered
-              + " but previous messages on this connection had version "
+              + "; keep to this connection's, which is "
               + agreedVersion);
     }
     if (offered < Envelope.MIN_VERSION || offered > Envelope.MAX_VERSION) {

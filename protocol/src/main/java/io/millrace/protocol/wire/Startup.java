@@ -15,7 +15,7 @@ public record Startup(Compression compression, Map<String, String> options) {
     in.readStringMap().forEach((name, value) -> options.put(name.toUpperCase(Locale.ROOT), value));
     String cqlVersion = options.get("CQL_VERSION");
     if (cqlVersion == null) {
-      throw CqlException.protocol("Missing value CQL_VERSION in STARTUP message");
+      throw CqlException.protocol("STARTUP has no CQL_VERSION; add that option, such as 3.0.0");
     }
     if (cqlVersion.isEmpty() || cqlVersion.charAt(0) < '3' || cqlVersion.charAt(0) > '9') {
       throw CqlException.protocol(

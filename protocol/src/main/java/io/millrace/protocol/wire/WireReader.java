@@ -133,7 +133,7 @@ public final class WireReader {
   public int skipUtf8(int count) {
     int at = skip(count);
     if (!Utf8.isValid(bytes, at, count)) {
-      throw CqlException.protocol("Cannot decode string as UTF8");
+      throw CqlException.protocol("Cannot decode string: send text as UTF-8");
     }
     return at;
   }

@@ -48,12 +48,12 @@ public sealed interface TableEdit {
       String refusal = "Cannot re-add previously dropped column '" + column.name() + "'";
       if (!UserTypes.canRead(UserTypes.asTuples(column.type()), earlier.type())) {
         throw CqlException.invalid(
-            "%s of type %s, incompatible with previous type %s"
+            "%s of type %s, incompatible with previous type %s; choose another name"
                 .formatted(refusal, column.type().cqlName(), earlier.type().cqlName()));
       }
       if (column.kind() != earlier.kind()) {
         throw CqlException.invalid(
-            "%s of kind %s, incompatible with previous kind %s"
+            "%s of kind %s, incompatible with previous kind %s; choose another name"
                 .formatted(refusal, column.kind(), earlier.kind()));
       }
       if (column.type() == NativeType.COUNTER) {
@@ -80,7 +80,8 @@ public sealed interface TableEdit {
           continue;
         }
         if (column.isPrimaryKey()) {
-          throw CqlException.invalid("Cannot drop PRIMARY KEY column " + name);
+          throw CqlException.invalid(
+              "Cannot drop PRIMARY KEY column " + name + "; make a new table without it");
         }
         if (UserTypes.isUnfrozenUserType(column.type())) {
           throw CqlException.invalid(
@@ -114,7 +115,10 @@ public sealed interface TableEdit {
           continue;
         }
         if (!column.isPrimaryKey()) {
-          throw CqlException.invalid("Cannot rename non PRIMARY KEY column " + rename.from());
+          throw CqlException.invalid(
+              "Cannot rename non PRIMARY KEY column "
+                  + rename.from()
+                  + "; add a column of the new name instead");
         }
         if (table.column(rename.to()) != null
             || live.putIfAbsent(rename.to(), column.withName(rename.to())) != null) {

@@ -125,7 +125,7 @@ public sealed interface TypeCommand extends CatalogCommand {
     private void refuseIfUsed(String kind, List<String> users) {
       if (!users.isEmpty()) {
         throw CqlException.invalid(
-            "Cannot drop user type '%s.%s' as it is still used by %s %s"
+            "Cannot drop user type '%s.%s' while it is still used by %s %s; drop those first"
                 .formatted(keyspace, name, kind, String.join(", ", users)));
       }
     }
