@@ -21,6 +21,13 @@ enum Exemption {
           || (error.contains("Invalid call to function system.cast_as_")
               && step.text().contains("cast(c"));
     }
+
+    /** It converts where there is nothing to convert, which makes an empty value null. */
+    @Override
+    boolean covers(Difference difference) {
+      return difference.step().text().contains("cast(c")
+          && difference.expected().toString().equalsIgnoreCase(difference.actual().toString());
+    }
   },
   /** Cassandra stops checking conditions at the first that fails. */
   UNCHECKED_CONDITION {
@@ -29,7 +36,7 @@ enum Exemption {
       return !difference.splitsData()
           && difference.step().text().contains(" IF ")
           && difference.actualMatches(
-              "(Invalid comparison with|Invalid negative list index|Invalid unset value).*");
+              "(Invalid comparison with|Invalid negative list index|Invalid (unset|null) value).*");
     }
   },
   /** Cassandra finds deleted and expired elements in a static collection. */

@@ -132,8 +132,13 @@ final class Shape {
           .formatted(Type.USER, user.parts().size() - 1, user.parts().getLast().cql());
     }
     if (cells.size() > 2 && dice.chance(50)) {
-      dropped.add(cells.remove(dice.between(1, cells.size() - 1)));
-      return "ALTER TABLE t DROP " + dropped.getLast().name();
+      Column column = cells.get(dice.between(1, cells.size() - 1));
+      // A user type that is not frozen cannot be dropped, so that statement is refused.
+      if (!column.type().is(Type.USER) || column.type().frozen()) {
+        cells.remove(column);
+        dropped.add(column);
+      }
+      return "ALTER TABLE t DROP " + column.name();
     }
     // A drop hides all that is older than the wall clock, as the script's own timestamps are.
     boolean again = mode == Mode.CONDITIONS && !dropped.isEmpty();
