@@ -76,8 +76,8 @@ final class TableRules {
         && user.isMultiCell()
         && user.fieldTypes().stream().anyMatch(CqlType::isMultiCell)) {
       throw CqlException.invalid(
-          ("Non-frozen UDTs cannot hold nested non-frozen collections: freeze the collections in"
-                  + " type %s, or column %s of table %s")
+          ("Non-frozen UDTs with nested non-frozen collections are not supported: freeze the"
+                  + " collections in type %s, or column %s of table %s")
               .formatted(user.name(), column.name(), table));
     }
   }

@@ -128,7 +128,8 @@ final class Relations {
       }
       if (column.position() != columns.getFirst().position() + i) {
         throw invalid(
-            "List the columns of %s in the PRIMARY KEY order, with none left out between them",
+            "List the columns of the multi-column relation %s in the PRIMARY KEY order, with none"
+                + " left out between them",
             relation);
       }
     }
