@@ -101,7 +101,11 @@ final class Recovery {
 
   private CompletableFuture<Replayed> replay(LogReplay replay, Path log) {
     boolean salvage = engine.settings.salvage();
-    return Replay.run(engine.disk, engine.allocator, log, replay.start(), salvage, replay)
+    // The directory is made before the first manifest, so only a fault can leave it missing.
+    return new Salvager(engine)
+        .orElse(engine.disk.list(log), () -> completedFuture(List.of()))
+        .thenCompose(
+            _ -> Replay.run(engine.disk, engine.allocator, log, replay.start(), salvage, replay))
         .thenApply(
             replayed -> {
               replayed.faults().forEach(Salvager::passedOver);

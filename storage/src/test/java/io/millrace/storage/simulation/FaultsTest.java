@@ -64,6 +64,22 @@ final class FaultsTest {
   }
 
   @Test
+  void aMissingLogDirectoryStopsTheStartUntilItIsSalvaged() {
+    db.start();
+    db.fill(TABLE, 0, 10, 100);
+    db.flush(TABLE);
+    db.fill(TABLE, 10, 10, 100);
+    Path log = db.find(".log").getFirst().getParent();
+    db.find("").stream().filter(file -> file.getParent().equals(log)).forEach(db.files::delete);
+    db.files.delete(log);
+
+    assertThatThrownBy(db::start).hasMessageContaining(log.toString());
+    db.start(1, SALVAGE);
+    db.start();
+    assertThat(db.scan(TABLE)).isEqualTo(10);
+  }
+
+  @Test
   void aDamagedLogStopsTheStartUntilItIsSalvaged() {
     db.start();
     for (int key = 0; key < 5; key++) {
