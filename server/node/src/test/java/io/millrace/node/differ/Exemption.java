@@ -23,7 +23,7 @@ enum Exemption {
               && step.text().contains("cast(c"));
     }
 
-    /** It converts where there is nothing to convert, which makes an empty value null. */
+    // It converts where there is nothing to convert, which makes an empty value null.
     @Override
     boolean covers(Difference difference) {
       return difference.step().text().contains("cast(c")
