@@ -17,11 +17,18 @@ public final class Loop implements AutoCloseable {
   /** A loop with a core of its own polls this long before it sleeps: a wake-up costs far more. */
   private static final long POLL_NS = 200_000;
 
+  /** A yield that took longer went to some other program, not to the kernel's brief work. */
+  private static final long LONG_YIELD_NS = 500_000;
+
+  /** After one, the loop does not yield for this many times as long. */
+  private static final int YIELD_RESPITE = 10;
+
   private final Scheduler scheduler;
   private final Transport transport;
   private final OptionalInt core;
   private final Thread thread;
   private final ManualIoEventLoop netty;
+  private long nextYieldNs;
   private volatile boolean sleeping;
   private volatile boolean stopping;
 
@@ -70,6 +77,7 @@ public final class Loop implements AutoCloseable {
     }
     long pollNs = core.isPresent() ? POLL_NS : 0;
     long activeNs = scheduler.tick();
+    nextYieldNs = activeNs;
     while (!stopping) {
       if (netty.runNow() + scheduler.turn() > 0) {
         activeNs = scheduler.nowNs();
@@ -77,10 +85,22 @@ public final class Loop implements AutoCloseable {
         sleep();
         activeNs = scheduler.tick();
       }
+      if (scheduler.takeWishToYield()) {
+        yieldCore();
+      }
     }
     var _ = netty.shutdownGracefully(0, 0, TimeUnit.SECONDS);
     while (!netty.isTerminated()) {
       netty.runNow();
+    }
+  }
+
+  private void yieldCore() {
+    long startNs = scheduler.tick();
+    if (startNs - nextYieldNs >= 0) {
+      Thread.yield();
+      long awayNs = scheduler.tick() - startNs;
+      nextYieldNs = startNs + (awayNs < LONG_YIELD_NS ? 0 : YIELD_RESPITE * awayNs);
     }
   }
 

@@ -32,6 +32,7 @@ public final class Scheduler implements Executor {
   private long nowNs;
   private long epochMicros;
   private long timerCount;
+  private boolean wishesToYield;
 
   public Scheduler(Clock clock, Limits limits) {
     this.clock = clock;
@@ -77,6 +78,20 @@ public final class Scheduler implements Executor {
   /** Makes a sleeping shard turn, after work was published to it. Any thread may call. */
   public void wake() {
     waker.run();
+  }
+
+  /**
+   * Asks the loop to offer its core to other threads after this turn. Linux finishes a synchronous
+   * write on a kernel thread of the same core, which otherwise waits out a busy loop's time slice.
+   */
+  public void wishToYield() {
+    wishesToYield = true;
+  }
+
+  boolean takeWishToYield() {
+    boolean wished = wishesToYield;
+    wishesToYield = false;
+    return wished;
   }
 
   void setWaker(Runnable waker) {

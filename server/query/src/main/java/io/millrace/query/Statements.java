@@ -7,6 +7,7 @@ import io.millrace.protocol.cql.Parser;
 import io.millrace.protocol.wire.BigEndian;
 import io.millrace.query.expression.UniqueTime;
 import io.millrace.query.run.ShardContext;
+import io.millrace.query.select.SelectPlan;
 import io.millrace.query.write.MutationBuilder;
 import java.util.Arrays;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -79,6 +80,15 @@ public final class Statements {
     String keyspace = planned.usesKeyspace() ? currentKeyspace : null;
     StatementId id = StatementId.of(keyspace, text);
     return keep(id, planned, texts.put(id, text, keyspace, planned));
+  }
+
+  /** A guess, from the body of an EXECUTE, at whether it reads. */
+  public boolean isQuery(byte[] body, int offset, int length) {
+    Prepared found =
+        length < Short.BYTES + StatementId.BYTES
+            ? null
+            : plans.get(BigEndian.getLong(body, offset + Short.BYTES));
+    return found != null && found.planned.plan() instanceof SelectPlan;
   }
 
   /** The statement with this id, or else an error that makes the client prepare it again. */

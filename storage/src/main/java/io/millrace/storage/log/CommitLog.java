@@ -182,6 +182,7 @@ public final class CommitLog {
     boolean grew = count > countAtLastTurn;
     countAtLastTurn = count;
     if (request.isInFlight()) {
+      scheduler.wishToYield();
       return 0;
     }
     if (count == 0 && !(unsealed && (sealDue || closed != null))) {

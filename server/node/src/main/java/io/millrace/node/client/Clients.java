@@ -3,6 +3,7 @@ package io.millrace.node.client;
 import io.millrace.protocol.CqlException;
 import io.millrace.protocol.wire.Event;
 import io.millrace.protocol.wire.FrameDecoder;
+import io.millrace.protocol.wire.Opcode;
 import io.millrace.protocol.wire.WireReader;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.Statements;
@@ -43,10 +44,7 @@ public final class Clients implements AutoCloseable {
   private final WireReader reader = new WireReader();
   private final WireWriter frameWriter = new WireWriter();
 
-  /** Last in, first out, so that a light load keeps to a few requests that stay in the cache. */
-  private final ArrayDeque<Request> idle = new ArrayDeque<>();
-
-  private final List<Request> made = new ArrayList<>();
+  private final RequestPool pool;
   private final List<Outbox> unsent = new ArrayList<>();
   private final ArrayDeque<WireWriter> writers = new ArrayDeque<>();
   private final ArrayDeque<Request> deferred = new ArrayDeque<>();
@@ -55,6 +53,7 @@ public final class Clients implements AutoCloseable {
   private int inProgress;
 
   private int deferredToTry;
+  private long unsentSinceNs;
   private boolean sweeping;
   private boolean draining;
 
@@ -68,6 +67,7 @@ public final class Clients implements AutoCloseable {
     this.room = new Room(limits);
     this.buffers = new Buffers(limits);
     this.maxRequests = limits.requests();
+    this.pool = new RequestPool(maxRequests, () -> new Request(this, statements));
     this.cql = scheduler.addStage("cql", scheduler.limits().maxBatch(), this::start);
     // A connection can queue again before it has left, and after it has closed.
     this.protocol = scheduler.addStage("protocol", 2 * limits.connections(), this::decode);
@@ -139,8 +139,8 @@ public final class Clients implements AutoCloseable {
       boolean large = request.bulkBodyBytes() > 0;
       request.run(reader);
       if (large) {
-        return i + 1;
-      } // It may have used the whole quota.
+        return i + 1; // It may have used the whole quota.
+      }
     }
     return count;
   }
@@ -159,16 +159,18 @@ public final class Clients implements AutoCloseable {
   }
 
   Request admit(Connection connection, FrameDecoder frame) {
-    Request request = idle.poll();
-    if (request == null) {
-      request = new Request(this, statements);
-      made.add(request);
-    }
+    Request request = pool.take(isPreparedRead(frame));
     request.fill(connection, frame, scheduler.nowNs() + limits.timeoutNs());
     inProgress++;
 
     cql.add(request);
     return request;
+  }
+
+  private boolean isPreparedRead(FrameDecoder frame) {
+    WireReader body = frame.body();
+    return frame.opcode() == Opcode.EXECUTE
+        && statements.isQuery(body.array(), body.position(), body.remaining());
   }
 
   void finished(Request request, boolean failed) {
@@ -179,7 +181,7 @@ public final class Clients implements AutoCloseable {
     if (request.bulkBodyBytes() > 0) {
       buffers.bodiesOf(request.bulkBodyBytes()).release(request.bulkBodyBytes());
     }
-    idle.push(request);
+    pool.give(request);
     if (draining && inProgress == 0) {
       drained.complete(null);
     }
@@ -228,6 +230,7 @@ public final class Clients implements AutoCloseable {
 
   /** Lends a writer until the end of the turn, when the outbox is flushed. */
   WireWriter borrowWriter(Outbox outbox) {
+    unsentSinceNs = unsent.isEmpty() ? scheduler.nowNs() : unsentSinceNs;
     unsent.add(outbox);
     return writers.isEmpty() ? new WireWriter(1024) : writers.pop();
   }
@@ -240,7 +243,19 @@ public final class Clients implements AutoCloseable {
     return frameWriter;
   }
 
+  /**
+   * A send costs as much as ten requests. So while more requests are ready to start, replies wait a
+   * little for theirs; with nothing else to do they leave at once.
+   */
   private int flush() {
+    if (unsent.isEmpty()) {
+      return 0;
+    }
+    if (protocol.depth() > 0
+        && canAdmit()
+        && scheduler.nowNs() - unsentSinceNs < scheduler.limits().quotaNs()) {
+      return 1;
+    }
     int count = 0;
     for (; count < unsent.size(); count++) {
       WireWriter writer = unsent.get(count).flush();
@@ -288,6 +303,6 @@ public final class Clients implements AutoCloseable {
   /** Frees the requests' memory, once no shard is running. */
   @Override
   public void close() {
-    made.forEach(Request::close);
+    pool.close();
   }
 }

@@ -22,6 +22,7 @@ final class Request extends Execution {
   private int version;
   private int stream;
   private long deadlineNs;
+  boolean takenForRead;
 
   /** The {@link Room} that this has asked for, and how much it was given. */
   private long wantedBytes;
