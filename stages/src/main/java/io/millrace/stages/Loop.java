@@ -95,6 +95,7 @@ public final class Loop implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
   private void yieldCore() {
     long startNs = scheduler.tick();
     if (startNs - nextYieldNs >= 0) {

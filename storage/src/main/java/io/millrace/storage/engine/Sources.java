@@ -3,9 +3,11 @@ package io.millrace.storage.engine;
 import io.millrace.stages.Allocator;
 import io.millrace.stages.NativeBuffer;
 import io.millrace.storage.Read;
+import io.millrace.storage.file.FencedCursor;
 import io.millrace.storage.file.FileContext;
 import io.millrace.storage.file.FileCursor;
 import io.millrace.storage.file.FileSet;
+import io.millrace.storage.file.KeySpan;
 import io.millrace.storage.file.Loader;
 import io.millrace.storage.file.SortedFile;
 import io.millrace.storage.memtable.MemtableCursor;
@@ -21,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sources implements AutoCloseable {
   private final FileContext context;
+  private final Allocator allocator;
   private final Merge merge;
+  private final List<FencedCursor> fenced = new ArrayList<>();
   private final MemtableCursor active = new MemtableCursor();
   private final MemtableCursor frozen = new MemtableCursor();
   private final List<FileCursor> cursors = new ArrayList<>();
@@ -33,6 +37,7 @@ final class Sources implements AutoCloseable {
 
   Sources(Allocator allocator, FileContext context) {
     this.context = context;
+    this.allocator = allocator;
     this.merge = new Merge(allocator);
     this.firstKey = new NativeBuffer(allocator, 32);
   }
@@ -51,10 +56,20 @@ final class Sources implements AutoCloseable {
       if (file != null) {
         FileCursor cursor = nextCursor();
         cursor.openPoint(file, loader, token, key, keyLength);
-        merge.add(cursor);
+        KeySpan span = file.stats().keys();
+        merge.add(span.isAll() ? cursor : fence(cursor, span, read));
       }
     }
     return inMemory || openCursors > 0 ? merge : null;
+  }
+
+  private Cursor fence(FileCursor cursor, KeySpan span, Read read) {
+    while (fenced.size() < openCursors) {
+      fenced.add(new FencedCursor(allocator));
+    }
+    FencedCursor fence = fenced.get(openCursors - 1);
+    fence.open(cursor, span, read.token(), read.key().address(), read.key().length());
+    return fence;
   }
 
   private boolean addPartition(
@@ -113,6 +128,7 @@ final class Sources implements AutoCloseable {
   @Override
   public void close() {
     merge.close();
+    fenced.forEach(FencedCursor::close);
     firstKey.close();
   }
 }

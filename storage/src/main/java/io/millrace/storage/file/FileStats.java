@@ -31,8 +31,9 @@ public record FileStats(
     long permanentEntries,
     long minExpirySeconds,
     long maxExpirySeconds,
-    long maxBlockBytes) {
-  static final int BYTES = 15 * Long.BYTES;
+    long maxBlockBytes,
+    KeySpan keys) {
+  static final int BYTES = 15 * Long.BYTES + KeySpan.BYTES;
 
   /** Whether all in the file was deleted, or expired, before this second. */
   public boolean isExpired(long gcBeforeSeconds) {
@@ -66,7 +67,8 @@ public record FileStats(
         in.getLong(),
         in.getLong(),
         in.getLong(),
-        in.getLong());
+        in.getLong(),
+        new KeySpan(in.getLong(), in.getLong(), in.getLong(), in.getLong()));
   }
 
   void put(long address) {
@@ -76,5 +78,7 @@ public record FileStats(
     out.putLong(minTimestamp).putLong(maxTimestamp);
     out.putLong(partitions).putLong(entries).putLong(expiringEntries).putLong(permanentEntries);
     out.putLong(minExpirySeconds).putLong(maxExpirySeconds).putLong(maxBlockBytes);
+    out.putLong(keys.leastHigh()).putLong(keys.leastLow());
+    out.putLong(keys.greatestHigh()).putLong(keys.greatestLow());
   }
 }

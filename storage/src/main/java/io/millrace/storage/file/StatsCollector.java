@@ -7,6 +7,7 @@ import io.millrace.storage.row.Row;
 /** Gathers the {@link FileStats} of a file as it is written. */
 final class StatsCollector {
   private final Row row = new Row();
+  private final KeySpan.Collector keys = new KeySpan.Collector();
   private long minToken;
   private long maxToken;
 
@@ -44,6 +45,7 @@ final class StatsCollector {
 
   /** Takes a head or a row. */
   void row(long entry) {
+    keys.add(entry);
     long plainTimestamp = Row.plainTimestamp(entry);
     if (plainTimestamp != Row.NO_TIMESTAMP) {
       timestamp(plainTimestamp);
@@ -55,6 +57,7 @@ final class StatsCollector {
   }
 
   void bound(long entry) {
+    keys.add(entry);
     part(Bound.timestamp(entry, false), Bound.deletedAtSeconds(entry, false));
     part(Bound.timestamp(entry, true), Bound.deletedAtSeconds(entry, true));
     endEntry();
@@ -80,7 +83,8 @@ final class StatsCollector {
         permanentEntries,
         minExpirySeconds,
         maxExpirySeconds,
-        maxBlockBytes);
+        maxBlockBytes,
+        keys.build());
   }
 
   private void mixedRow(long entry) {

@@ -75,20 +75,6 @@ final class Node {
     return height(node) == 0 ? pointer & ~1L : separator(pointer);
   }
 
-  /** Eight bytes of a key from the given offset, such that the numbers order as the bytes do. */
-  static long prefix(long key, int keyLength, int offset) {
-    int rest = keyLength - offset;
-    if (rest >= Long.BYTES) {
-      return Long.reverseBytes(Memory.getLong(key + offset));
-    }
-    long prefix = 0;
-    for (int i = 0; i < rest; i++) {
-      prefix |=
-          (long) Memory.getUnsignedByte(key + offset + i) << (Long.SIZE - Byte.SIZE * (i + 1));
-    }
-    return prefix;
-  }
-
   /** Adds a slot to a node that has room. The key is taken from {@code keyHolder}. */
   static void insert(long node, int index, long keyHolder, long pointer) {
     int first = first(node);
@@ -103,8 +89,8 @@ final class Node {
     long slot = slot(node, index);
     long key = Entry.key(keyHolder);
     int keyLength = Entry.keyLength(keyHolder);
-    Memory.putLong(slot, prefix(key, keyLength, 0));
-    Memory.putLong(slot + LOW, prefix(key, keyLength, Long.BYTES));
+    Memory.putLong(slot, Entry.prefix(key, keyLength, 0));
+    Memory.putLong(slot + LOW, Entry.prefix(key, keyLength, Long.BYTES));
     Memory.putLong(slot + POINTER, pointer);
   }
 

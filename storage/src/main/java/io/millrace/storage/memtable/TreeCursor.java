@@ -43,8 +43,8 @@ class TreeCursor {
     }
     this.key = key;
     this.keyLength = keyLength;
-    high = Node.prefix(key, keyLength, 0);
-    low = Node.prefix(key, keyLength, Long.BYTES);
+    high = Entry.prefix(key, keyLength, 0);
+    low = Entry.prefix(key, keyLength, Long.BYTES);
     for (int height = top; height > 0; height--) {
       int found = search(nodes[height], 1);
       indexes[height] = found >= 0 ? found : ~found - 1;

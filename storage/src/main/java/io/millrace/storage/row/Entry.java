@@ -58,6 +58,20 @@ public final class Entry {
     return !isHead(entry) && !isRow(entry);
   }
 
+  /** Eight bytes of a key from the given offset, such that the numbers order as the bytes do. */
+  public static long prefix(long key, int keyLength, int offset) {
+    int rest = keyLength - offset;
+    if (rest >= Long.BYTES) {
+      return Long.reverseBytes(Memory.getLong(key + offset));
+    }
+    long prefix = 0;
+    for (int i = 0; i < rest; i++) {
+      prefix |=
+          (long) Memory.getUnsignedByte(key + offset + i) << (Long.SIZE - Byte.SIZE * (i + 1));
+    }
+    return prefix;
+  }
+
   /** Compares the entry's key with another key. */
   public static int compare(long entry, long key, int keyLength) {
     return Memory.compare(key(entry), keyLength(entry), key, keyLength);
