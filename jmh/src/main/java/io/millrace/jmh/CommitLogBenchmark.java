@@ -29,11 +29,12 @@ public class CommitLogBenchmark extends DiskShard implements CommitLog.Listener,
 
   private CommitLog log;
   private BlockBuffer mutation;
-  private CompletableFuture<Void> done;
+  private CompletableFuture<Void> done = new CompletableFuture<>();
   private int unsent;
   private int inFlight;
 
   @Override
+  @Initializer
   void open() {
     mutation = new BlockBuffer(allocator, BYTES);
     await(

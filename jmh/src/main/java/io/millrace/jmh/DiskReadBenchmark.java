@@ -34,11 +34,12 @@ public class DiskReadBenchmark extends DiskShard {
   private final SplittableRandom random = new SplittableRandom(1);
   private DiskFile file;
   private BlockBuffer blocks;
-  private CompletableFuture<Void> done;
+  private CompletableFuture<Void> done = new CompletableFuture<>();
   private int unsent;
   private int unfinished;
 
   @Override
+  @Initializer
   void open() throws IOException {
     Path path = directory.resolve("blocks");
     byte[] bytes = new byte[1 << 20];

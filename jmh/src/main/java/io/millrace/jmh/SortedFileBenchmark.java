@@ -72,6 +72,7 @@ public class SortedFileBenchmark extends DiskShard
   }
 
   @Override
+  @Initializer
   void open() {
     context = new FileContext(scheduler, disk, allocator, null, Long.MAX_VALUE);
     compactor = new Compactor(context);
