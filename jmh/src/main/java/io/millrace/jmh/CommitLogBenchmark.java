@@ -37,13 +37,14 @@ public class CommitLogBenchmark extends DiskShard implements CommitLog.Listener,
   @Initializer
   void open() {
     mutation = new BlockBuffer(allocator, BYTES);
-    await(
-        () -> {
-          LogSettings settings = new LogSettings(32 << 20, 256 << 20);
-          log = new CommitLog(scheduler, disk, allocator, settings, this);
-          scheduler.addFlusher(this::send);
-          return log.open(directory, Replayed.NOTHING, 0);
-        });
+    LogSettings settings = new LogSettings(32 << 20, 256 << 20);
+    log =
+        await(
+            () -> {
+              CommitLog made = new CommitLog(scheduler, disk, allocator, settings, this);
+              scheduler.addFlusher(this::send);
+              return made.open(directory, Replayed.NOTHING, 0).thenApply(_ -> made);
+            });
   }
 
   @Benchmark

@@ -27,9 +27,13 @@ final class Budget implements Poller {
   private static final long SLACK_BYTES = 8 << 20;
 
   /** A restart rebuilds the memtables from the log, so more would make it slow. */
-  private static final long MAX_MEMTABLE_BYTES = 576 << 20;
+  private static final long MAX_MEMTABLE_BYTES = 1536 << 20;
 
-  private static final long MAX_LOG_BYTES = 160 << 20;
+  /** More log means fewer flushes and compactions, and a longer replay. */
+  private static final long AMPLE_LOG_BYTES = 160 << 20;
+
+  private static final long MAX_LOG_BYTES = 512 << 20;
+  private static final long MAX_SEGMENT_BYTES = 32 << 20;
   private static final int LOG_SEGMENTS = 5;
 
   private final StoreSettings settings;
@@ -56,13 +60,15 @@ final class Budget implements Poller {
 
   /** A memtable whose first write lies this far back in the log is flushed. */
   static long logLimit(StoreSettings settings) {
-    return Math.min(settings.memoryBytes() / 2, MAX_LOG_BYTES);
+    long memory = settings.memoryBytes();
+    return Math.clamp(memory / 6, Math.min(memory / 2, AMPLE_LOG_BYTES), MAX_LOG_BYTES);
   }
 
   /** Keeps for recycling what one flush releases, so that a steady load creates no segments. */
   static LogSettings logSettings(StoreSettings settings) {
     long limit = logLimit(settings);
-    return new LogSettings(Disk.alignUp((int) (limit / LOG_SEGMENTS)), 2 * limit);
+    int segmentBytes = (int) Math.min(limit / LOG_SEGMENTS, MAX_SEGMENT_BYTES);
+    return new LogSettings(Disk.alignUp(segmentBytes), 2 * limit);
   }
 
   /** Whether the buffers of reads and compactions have taken more than indexes leave them. */
