@@ -1,10 +1,14 @@
 package io.millrace.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +76,9 @@ class CrashIT {
     Thread.sleep(random.nextInt(500));
     assertThat(failure).as("writes before the kill").isNotDone();
     server.kill();
+    assertThatThrownBy(() -> new Socket(InetAddress.getLoopbackAddress(), server.cqlPort()).close())
+        .as("the dead node's port")
+        .isInstanceOf(ConnectException.class);
     admin.destroyForcibly().waitFor();
     CompletableFuture.allOf(ended).join();
   }

@@ -79,14 +79,16 @@ public final class Loop implements AutoCloseable {
     long activeNs = scheduler.tick();
     nextYieldNs = activeNs;
     while (!stopping) {
-      if (netty.runNow() + scheduler.turn() > 0) {
+      boolean busy = netty.runNow() + scheduler.turn() > 0;
+      boolean kernelNeedsCore = scheduler.takeWishToYield();
+      if (busy) {
         activeNs = scheduler.nowNs();
-      } else if (scheduler.nowNs() - activeNs >= pollNs) {
+        if (kernelNeedsCore) {
+          yieldCore();
+        }
+      } else if (kernelNeedsCore || scheduler.nowNs() - activeNs >= pollNs) {
         sleep();
         activeNs = scheduler.tick();
-      }
-      if (scheduler.takeWishToYield()) {
-        yieldCore();
       }
     }
     var _ = netty.shutdownGracefully(0, 0, TimeUnit.SECONDS);

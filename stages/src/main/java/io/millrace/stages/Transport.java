@@ -1,5 +1,6 @@
 package io.millrace.stages;
 
+import io.netty.channel.Channel;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
@@ -7,10 +8,11 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.unix.UnixChannel;
 import io.netty.channel.uring.IoUring;
 import io.netty.channel.uring.IoUringIoHandler;
 import io.netty.channel.uring.IoUringIoHandlerConfig;
-import io.netty.channel.uring.IoUringServerSocketChannel;
+import java.io.IOException;
 
 /** The kernel interface that a loop waits on, best first. */
 public enum Transport {
@@ -33,12 +35,22 @@ public enum Transport {
     };
   }
 
+  /**
+   * The transport that listens for this one. A ring outlives its process by some milliseconds, and
+   * a port that it waited on would go on accepting clients after a crash.
+   */
+  public Transport listener() {
+    return this == IO_URING ? EPOLL : this;
+  }
+
+  /** A channel for a loop of the {@link #listener}. */
   public ServerSocketChannel newServerChannel() {
-    return switch (this) {
-      case IO_URING -> new IoUringServerSocketChannel();
-      case EPOLL -> new EpollServerSocketChannel();
-      case NIO -> new NioServerSocketChannel();
-    };
+    return this == NIO ? new NioServerSocketChannel() : new EpollServerSocketChannel();
+  }
+
+  /** Turns what the listener accepted into a channel for a loop of this transport. */
+  public Channel adopt(Channel accepted) throws IOException {
+    return this == IO_URING ? UringSockets.adopt((UnixChannel) accepted) : accepted;
   }
 
   IoHandlerFactory handlerFactory() {

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ServerChannel;
+import io.netty.channel.EventLoop;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -68,16 +68,25 @@ class LoopTest {
   @EnumSource
   void socketsAreServedAndThenClosedWithTheLoop(Transport transport) throws Exception {
     try (Socket client = new Socket()) {
-      try (RunningLoop running = new RunningLoop(transport).start()) {
-        ChannelFactory<ServerChannel> listeners = transport::newServerChannel;
-        Channel listener =
-            new ServerBootstrap()
-                .group(running.loop.eventLoop())
-                .channelFactory(listeners)
-                .childHandler(new Echo())
-                .bind(InetAddress.getLoopbackAddress(), 0)
-                .sync()
-                .channel();
+      try (RunningLoop running = new RunningLoop(transport).start();
+          RunningLoop accepting = new RunningLoop(transport.listener()).start()) {
+        EventLoop acceptor = accepting.loop.eventLoop();
+        EventLoop server = running.loop.eventLoop();
+        Channel listener = transport.newServerChannel();
+        listener
+            .pipeline()
+            .addLast(
+                new ChannelInboundHandlerAdapter() {
+                  @Override
+                  public void channelRead(ChannelHandlerContext context, Object accepted)
+                      throws IOException {
+                    Channel channel = transport.adopt((Channel) accepted);
+                    channel.pipeline().addLast(new Echo());
+                    var _ = server.register(channel);
+                  }
+                });
+        var _ = acceptor.register(listener).sync();
+        var _ = listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)).sync();
         client.setSoTimeout(30_000);
         client.connect(listener.localAddress());
         client.getOutputStream().write("hello".getBytes(UTF_8));

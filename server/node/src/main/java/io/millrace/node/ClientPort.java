@@ -10,6 +10,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ServerSocketChannel;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The CQL port, which can be opened again. The first shard accepts, and deals the connections out
- * in turn.
+ * The CQL port, which can be opened again. A loop of its own accepts, and deals the connections out
+ * to the shards in turn.
  */
 @ChannelHandler.Sharable
 final class ClientPort extends ChannelInboundHandlerAdapter implements AutoCloseable {
@@ -29,13 +30,15 @@ final class ClientPort extends ChannelInboundHandlerAdapter implements AutoClose
   /** A connection with more than the high mark unsent takes no requests until it is at the low. */
   private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(512 << 10, 1 << 20);
 
+  private final Loop acceptor;
   private final List<Loop> loops;
   private final List<Shard> shards;
   private volatile @Nullable ServerSocketChannel listening;
   private volatile int port;
   private int next;
 
-  ClientPort(List<Loop> loops, List<Shard> shards) {
+  ClientPort(Loop acceptor, List<Loop> loops, List<Shard> shards) {
+    this.acceptor = acceptor;
     this.loops = loops;
     this.shards = shards;
   }
@@ -43,11 +46,11 @@ final class ClientPort extends ChannelInboundHandlerAdapter implements AutoClose
   /** Opened again, it keeps its number, even one that the system chose. */
   void open(InetAddress host, int wanted) {
     InetSocketAddress address = new InetSocketAddress(host, port == 0 ? wanted : port);
-    ServerSocketChannel server = loops.getFirst().transport().newServerChannel();
+    ServerSocketChannel server = acceptor.transport().newServerChannel();
     server.config().setReuseAddress(true).setBacklog(BACKLOG);
     server.pipeline().addLast(this);
-    EventLoop acceptor = loops.getFirst().eventLoop();
-    var _ = acceptor.register(server).syncUninterruptibly();
+    EventLoop accepting = acceptor.eventLoop();
+    var _ = accepting.register(server).syncUninterruptibly();
     Throwable failure = server.bind(address).awaitUninterruptibly().cause();
     if (failure != null) {
       var _ = server.close();
@@ -69,8 +72,8 @@ final class ClientPort extends ChannelInboundHandlerAdapter implements AutoClose
   }
 
   @Override
-  public void channelRead(ChannelHandlerContext context, Object message) {
-    Channel channel = (Channel) message;
+  public void channelRead(ChannelHandlerContext context, Object message) throws IOException {
+    Channel channel = loops.get(next).transport().adopt((Channel) message);
     Shard shard = shards.get(next);
     channel.config().setOption(ChannelOption.TCP_NODELAY, true);
     channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);

@@ -17,6 +17,7 @@ import io.millrace.storage.disk.SystemDisk;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,7 @@ public final class Node implements AutoCloseable {
   private final CompletableFuture<Void> crashed = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private final SlowPaths slowPaths;
+  private final Loop acceptor;
   private final ClientPort port;
   private boolean closed;
 
@@ -85,10 +87,13 @@ public final class Node implements AutoCloseable {
       shards.add(new Shard(i, scheduler, disks.getLast(), common));
     }
     Coordinator.connect(shards.stream().map(Shard::coordinator).toList());
-    port = new ClientPort(loops, shards);
+    Scheduler idle = new Scheduler(Clock.system(), settings.limits());
+    acceptor = new Loop("acceptor", idle, transport.listener(), OptionalInt.empty(), this::crash);
+    port = new ClientPort(acceptor, loops, shards);
   }
 
   private void open() {
+    acceptor.start();
     loops.forEach(Loop::start);
     List<Store> stores = shards.stream().map(Shard::store).toList();
     slowPaths.await(
@@ -186,6 +191,7 @@ public final class Node implements AutoCloseable {
     } catch (NodeException e) {
       LoggerFactory.getLogger(Node.class).warn("Stopping uncleanly: {}", e.getMessage());
     } finally {
+      acceptor.close();
       loops.forEach(Loop::close);
       slowPaths.close();
       disks.forEach(SystemDisk::close);
