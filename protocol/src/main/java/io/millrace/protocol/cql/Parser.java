@@ -119,8 +119,10 @@ public final class Parser {
   private Statement truncate() {
     in.advance();
     in.accept(Token.TABLE);
-    return new Statement.Truncate(
-        in.table(), clauses.using(/* allowsTimestamp= */ false, /* allowsTtl= */ false));
+    QualifiedName table = in.table();
+    // USING TIMEOUT, which some drivers add, has no effect here.
+    var _ = clauses.using(/* allowsTimestamp= */ false, /* allowsTtl= */ false);
+    return new Statement.Truncate(table);
   }
 
   private CqlException refusal() {

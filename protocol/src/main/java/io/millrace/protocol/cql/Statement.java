@@ -55,8 +55,8 @@ public sealed interface Statement
   /** {@code USE keyspace}. */
   record Use(String keyspace) implements Statement {}
 
-  /** {@code TRUNCATE table}; {@code using} holds at most a timeout. */
-  record Truncate(QualifiedName table, Using using) implements Statement {}
+  /** {@code TRUNCATE table}. */
+  record Truncate(QualifiedName table) implements Statement {}
 
   /**
    * {@code DESCRIBE}.
