@@ -121,7 +121,7 @@ public final class Node implements AutoCloseable {
       Scheduler scheduler = new Scheduler(Clock.system(), settings.limits());
       Loop loop = new Loop("shard-" + i, scheduler, transport, settings.coreOf(i), this::crash);
       loops.add(loop);
-      disks.add(Disks.open(loop, Disks.Preference.valueOf(settings.disk().name())));
+      disks.add(Disks.open(loop, settings.disk()));
       shards.add(new Shard(i, scheduler, disks.getLast(), common));
     }
     Coordinator.connect(shards.stream().map(Shard::coordinator).toList());

@@ -4,6 +4,7 @@ import io.millrace.catalog.Member;
 import io.millrace.cluster.repair.RepairSettings;
 import io.millrace.stages.Limits;
 import io.millrace.stages.Transport;
+import io.millrace.storage.disk.Disks;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.util.OptionalInt;
  *
  * @param pinnedCores the core of each shard, or empty if shards are not pinned
  * @param storageBytesPerShard the native memory for one shard's store
- * @param requestBytesPerShard the native memory for the requests and replies in one shard
  * @param shown each setting by its key, as it was written, but for secrets
  * @param transport empty for the best that is available
  */
@@ -37,7 +37,6 @@ public record Settings(
     long memoryBytes,
     long heapBytesPerShard,
     long storageBytesPerShard,
-    long requestBytesPerShard,
     boolean cache,
     String clusterName,
     String datacenter,
@@ -51,17 +50,10 @@ public record Settings(
     Map<String, String> shown,
     Limits limits,
     Optional<Transport> transport,
-    DiskAccess disk,
+    Disks.Preference disk,
     Duration autoSnapshotTtl,
     boolean salvage,
     String logLevel) {
-
-  /** How shards reach the disk. */
-  public enum DiskAccess {
-    AUTO,
-    IO_URING,
-    THREADS
-  }
 
   /**
    * Settings from {@code key=value} strings alone, of which the last for a key counts. Without the

@@ -6,6 +6,7 @@ import io.millrace.cluster.repair.RepairSettings;
 import io.millrace.cluster.tls.TlsFiles;
 import io.millrace.stages.Limits;
 import io.millrace.stages.Transport;
+import io.millrace.storage.disk.Disks;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.InvalidPathException;
@@ -95,7 +96,6 @@ public final class SettingsBuilder {
         budget.totalBytes(),
         budget.heapBytes() / shards,
         budget.storageBytesPerShard(shards),
-        budget.requestBytesPerShard(shards),
         get(Setting.CACHE, Boolean.class),
         get(Setting.CLUSTER_NAME, String.class),
         get(Setting.DATACENTER, String.class),
@@ -123,7 +123,7 @@ public final class SettingsBuilder {
             get(Setting.STAGES_MAX_BATCH, Integer.class),
             get(Setting.STAGES_QUOTA, Duration.class).toNanos()),
         unlessAuto(Setting.TRANSPORT, String.class).map(word -> Transport.valueOf(upper(word))),
-        Settings.DiskAccess.valueOf(upper(get(Setting.DISK, String.class))),
+        Disks.Preference.valueOf(upper(get(Setting.DISK, String.class))),
         get(Setting.AUTO_SNAPSHOT_TTL, Duration.class),
         get(Setting.STORAGE_SALVAGE, Boolean.class),
         get(Setting.LOG_LEVEL, String.class));

@@ -54,11 +54,13 @@ class SettingsTest {
       @ForAll @IntRange(min = 256, max = 1 << 20) int memoryMib) {
     Machine machine = machine(cores, memoryMib, false);
     Settings settings = build(machine);
-    long shard = settings.storageBytesPerShard() + settings.requestBytesPerShard();
+    long requestBytes =
+        new MemoryBudget(settings.memoryBytes(), machine.heapBytes())
+            .requestBytesPerShard(settings.shards());
+    long shard = settings.storageBytesPerShard() + requestBytes;
     assertThat(shard * settings.shards() + machine.heapBytes()).isLessThan((memoryMib - 100) * MIB);
     assertThat(settings.storageBytesPerShard()).isGreaterThanOrEqualTo(32 * MIB);
-    assertThat(settings.requestBytesPerShard())
-        .isGreaterThanOrEqualTo(2L * settings.maxFrameBytes());
+    assertThat(requestBytes).isGreaterThanOrEqualTo(2L * settings.maxFrameBytes());
   }
 
   @ParameterizedTest
