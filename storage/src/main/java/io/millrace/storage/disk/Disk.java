@@ -45,9 +45,6 @@ public interface Disk {
 
   CompletableFuture<Void> syncDirectory(Path directory);
 
-  /** The space left on the file system that holds the directory. */
-  CompletableFuture<Long> freeBytes(Path directory);
-
   DiskCounters counters();
 
   /** Rounds up to a multiple of {@link #BLOCK}. */

@@ -22,9 +22,6 @@ public interface DiskFile {
 
   CompletableFuture<Long> size();
 
-  /** Cuts the file to this size. */
-  CompletableFuture<Void> truncate(long bytes);
-
   /** Closes the file, once its requests have completed. It syncs nothing. */
   CompletableFuture<Void> close();
 }

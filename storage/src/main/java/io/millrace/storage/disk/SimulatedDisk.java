@@ -122,11 +122,6 @@ final class SimulatedDisk implements Disk {
   }
 
   @Override
-  public CompletableFuture<Long> freeBytes(Path directory) {
-    return call("measure", directory, system::freeBytes);
-  }
-
-  @Override
   public DiskCounters counters() {
     return admission.counters;
   }

@@ -119,11 +119,6 @@ final class SimulatedFile extends OpenFile {
   }
 
   @Override
-  public CompletableFuture<Void> truncate(long bytes) {
-    return disk.run("truncate", path(), () -> content.resize(Math.min(bytes, content.size())));
-  }
-
-  @Override
   CompletableFuture<Void> release() {
     CompletableFuture<Void> closed = new CompletableFuture<>();
     disk.later(

@@ -35,7 +35,6 @@ final class Syscalls {
 
   private static final MethodHandle OPEN = function("open");
   private static final MethodHandle LSEEK = function("lseek");
-  private static final MethodHandle FTRUNCATE = function("ftruncate");
   private static final MethodHandle CLOSE = function("close");
 
   /** A call set errno. */
@@ -89,10 +88,6 @@ final class Syscalls {
 
   static long size(int descriptor) throws Failure {
     return call(LSEEK, descriptor, 0, SEEK_END, 0);
-  }
-
-  static void setSize(int descriptor, long bytes) throws Failure {
-    call(FTRUNCATE, descriptor, bytes, 0, 0);
   }
 
   static void close(int descriptor) throws Failure {

@@ -26,9 +26,6 @@ public abstract sealed class SystemDisk implements Disk, AutoCloseable
     helpers = new Helpers(scheduler, "disk", 3);
   }
 
-  /** The kind of disk, as the settings spell it. */
-  public abstract String name();
-
   /** Called on a helper thread. */
   abstract DiskFile openFile(Path file, Mode mode) throws IOException;
 
@@ -72,11 +69,6 @@ public abstract sealed class SystemDisk implements Disk, AutoCloseable
   @Override
   public final CompletableFuture<Void> syncDirectory(Path directory) {
     return helpers.run("sync", directory, () -> sync(directory));
-  }
-
-  @Override
-  public final CompletableFuture<Long> freeBytes(Path directory) {
-    return helpers.call("measure", directory, () -> Files.getFileStore(directory).getUsableSpace());
   }
 
   @Override

@@ -20,11 +20,6 @@ final class ThreadDisk extends SystemDisk {
   }
 
   @Override
-  public String name() {
-    return "threads";
-  }
-
-  @Override
   DiskFile openFile(Path file, Mode mode) throws IOException {
     return new ThreadFile(file, mode, this);
   }

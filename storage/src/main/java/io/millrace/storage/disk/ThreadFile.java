@@ -114,11 +114,6 @@ final class ThreadFile extends OpenFile {
   }
 
   @Override
-  public CompletableFuture<Void> truncate(long bytes) {
-    return disk.helpers.run("truncate", path(), () -> channel.truncate(bytes));
-  }
-
-  @Override
   CompletableFuture<Void> release() {
     return disk.helpers.run("close", path(), channel::close);
   }

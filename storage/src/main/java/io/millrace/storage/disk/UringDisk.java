@@ -50,11 +50,6 @@ final class UringDisk extends SystemDisk {
   }
 
   @Override
-  public String name() {
-    return "io_uring";
-  }
-
-  @Override
   DiskFile openFile(Path file, Mode mode) throws IOException {
     return new UringFile(file, Syscalls.open(file, mode), this);
   }

@@ -31,16 +31,6 @@ final class UringFile extends OpenFile {
   }
 
   @Override
-  public CompletableFuture<Void> truncate(long bytes) {
-    return inTurn(
-        () ->
-            disk.helpers.run(
-                "truncate",
-                path(),
-                () -> Syscalls.setSize(descriptor, Math.min(bytes, Syscalls.size(descriptor)))));
-  }
-
-  @Override
   CompletableFuture<Void> release() {
     CompletableFuture<Void> closed =
         inTurn(() -> disk.helpers.run("close", path(), () -> Syscalls.close(descriptor)));

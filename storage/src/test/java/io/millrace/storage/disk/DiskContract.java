@@ -74,14 +74,6 @@ abstract class DiskContract {
   }
 
   @Test
-  void truncatingNeverGrows() {
-    byte[] bytes = write("f", Mode.CREATE, 2);
-    with("f", Mode.SYNCHRONOUS, file -> file.truncate(BLOCK));
-    with("f", Mode.SYNCHRONOUS, file -> file.truncate(4 * BLOCK));
-    assertThat(read("f", 0, 9)).isEqualTo(Arrays.copyOf(bytes, BLOCK));
-  }
-
-  @Test
   void renamesLinksAndDeletes() {
     byte[] bytes = write("z", Mode.CREATE, 1);
     write("m", Mode.CREATE, 2);
@@ -95,7 +87,6 @@ abstract class DiskContract {
     shard.await(() -> disk.syncDirectory(directory));
     shard.await(() -> disk.createDirectories(directory));
     assertThat(read("a", 0, 2)).isEqualTo(bytes);
-    assertThat(shard.await(() -> disk.freeBytes(directory))).isPositive();
   }
 
   @Test

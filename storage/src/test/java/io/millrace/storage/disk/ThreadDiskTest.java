@@ -14,7 +14,7 @@ class ThreadDiskTest extends SystemDiskContract {
 
   @Test
   void isTheOnlyChoiceWithoutARing() {
-    assertThat(((SystemDisk) disk).name()).isEqualTo("threads");
+    assertThat(disk).isInstanceOf(ThreadDisk.class);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> new TestShard(Transport.NIO, Disks.Preference.IO_URING))
         .withMessageContaining("the transport is nio");
