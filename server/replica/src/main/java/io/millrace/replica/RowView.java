@@ -62,10 +62,6 @@ public final class RowView {
     return Objects.requireNonNull(table);
   }
 
-  public long nowSeconds() {
-    return nowSeconds;
-  }
-
   public long token() {
     return token;
   }

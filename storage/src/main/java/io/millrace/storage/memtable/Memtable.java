@@ -132,10 +132,6 @@ public final class Memtable implements AutoCloseable {
     return partitions;
   }
 
-  public boolean isEmpty() {
-    return partitions == 0;
-  }
-
   /** Of all writes and deletions; Long.MAX_VALUE if there is none. */
   public long minTimestamp() {
     return minTimestamp;

@@ -68,11 +68,6 @@ public final class Voter implements AutoCloseable {
     return division.getInfo().getCurrentTerm();
   }
 
-  public @Nullable UUID leader() {
-    RaftPeerId leader = division.getInfo().getLeaderId();
-    return leader == null ? null : member(leader);
-  }
-
   /** The voters in its log's last configuration, and during a change those of the one before. */
   public Set<UUID> voters() {
     return division.getRaftConf().getAllPeers().stream()

@@ -69,16 +69,6 @@ public final class TlsContexts implements AutoCloseable {
     return handlerOf(engine);
   }
 
-  /** The server's certificate must name the host. */
-  public SslHandler client(String host, int port) {
-    SSLEngine engine = context.createSSLEngine(host, port);
-    engine.setUseClientMode(true);
-    SSLParameters parameters = engine.getSSLParameters();
-    parameters.setEndpointIdentificationAlgorithm("HTTPS");
-    engine.setSSLParameters(parameters);
-    return handlerOf(engine);
-  }
-
   /** Peers change their addresses, so it is the issuer of a certificate that counts, not a name. */
   public SslHandler peerClient() {
     SSLEngine engine = context.createSSLEngine();
