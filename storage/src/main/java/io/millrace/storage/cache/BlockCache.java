@@ -7,27 +7,20 @@ import io.millrace.stages.Memory;
  * with the cache off. File ids are never reused, so a deleted file's blocks just age out.
  *
  * <pre>
- * item:  header | i64 file id | i64 offset | i64 length | block
+ * item:  header | i64 file id | i64 offset | block
  * </pre>
  */
 public final class BlockCache {
   private static final int FILE = Item.HEADER_BYTES;
   private static final int OFFSET = FILE + Long.BYTES;
-  private static final int LENGTH = OFFSET + Long.BYTES;
-  private static final int BLOCK = LENGTH + Long.BYTES;
+  private static final int BLOCK = OFFSET + Long.BYTES;
 
   private final Cache cache;
   private final ItemLog log;
-  private long hits;
-  private long misses;
 
   BlockCache(Cache cache, ItemLog log) {
     this.cache = cache;
     this.log = log;
-  }
-
-  public static int length(long block) {
-    return (int) Memory.getLong(block - BLOCK + LENGTH);
   }
 
   /** Returns the block's address, pinned, or 0 if it is not here. */
@@ -36,7 +29,6 @@ public final class BlockCache {
     if (item == 0
         || Memory.getLong(item + FILE) != fileId
         || Memory.getLong(item + OFFSET) != offset) {
-      misses++;
       return 0;
     }
     // A reader that comes back for the block that it waited for proves nothing about reuse.
@@ -44,7 +36,6 @@ public final class BlockCache {
       Item.set(item, Item.USED);
     }
     Item.addPins(item, 1);
-    hits++;
     return item + BLOCK;
   }
 
@@ -53,7 +44,6 @@ public final class BlockCache {
     int size = ItemLog.sizeFor(BLOCK + length);
     cache.makeRoom(log, size);
     long item = log.add(size, cache.now());
-    Memory.putLong(item + LENGTH, length);
     Item.addPins(item, 1);
     return item + BLOCK;
   }
@@ -72,14 +62,6 @@ public final class BlockCache {
     if (cache.isOff() && !Item.isPinned(item)) {
       log.forget(item);
     }
-  }
-
-  public long hits() {
-    return hits;
-  }
-
-  public long misses() {
-    return misses;
   }
 
   /** Spreads the blocks over the whole range, which is what the index's directory likes best. */

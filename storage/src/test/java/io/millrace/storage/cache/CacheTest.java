@@ -29,6 +29,7 @@ class CacheTest extends NativeTest {
   private final ProbeBatch probes = new ProbeBatch();
   private final NativeBuffer key = closeLater(new NativeBuffer(allocator, 64));
   private final NativeBuffer bytes = closeLater(new NativeBuffer(allocator, 256));
+  private long loadedBlocks;
 
   @Test
   void aHitIsNeverStale() {
@@ -173,22 +174,22 @@ class CacheTest extends NativeTest {
   }
 
   private long readBlocks(long file, int count) {
-    long hits = blocks.hits();
+    long loaded = loadedBlocks;
     for (long i = 0; i < count; i++) {
       blocks.unpin(pinBlock(file, i * BLOCK, BLOCK));
     }
-    return blocks.hits() - hits;
+    return count - (loadedBlocks - loaded);
   }
 
   private long pinBlock(long file, long offset, int length) {
     long block = blocks.pin(file, offset);
     if (block == 0) {
+      loadedBlocks++;
       block = blocks.allocate(length);
       Memory.putLong(block, file);
       Memory.putLong(block + length - Long.BYTES, offset);
       blocks.publish(block, file, offset);
     }
-    assertThat(BlockCache.length(block)).isEqualTo(length);
     assertThat(Memory.getLong(block)).isEqualTo(file);
     assertThat(Memory.getLong(block + length - Long.BYTES)).isEqualTo(offset);
     return block;
