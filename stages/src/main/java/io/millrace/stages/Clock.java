@@ -10,10 +10,6 @@ public interface Clock {
   /** Wall time, for timestamps and expiry. */
   long epochMicros();
 
-  default long epochMillis() {
-    return epochMicros() / 1000;
-  }
-
   static Clock system() {
     return new Clock() {
       @Override

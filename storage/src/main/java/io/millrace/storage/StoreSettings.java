@@ -7,8 +7,4 @@ package io.millrace.storage;
  * @param cache false makes every read of flushed data go to the disk
  * @param salvage whether to start despite damage, keeping all that can still be read
  */
-public record StoreSettings(long memoryBytes, boolean cache, boolean salvage, RowLimits rows) {
-  public StoreSettings(long memoryBytes, boolean cache, boolean salvage) {
-    this(memoryBytes, cache, salvage, RowLimits.DEFAULT);
-  }
-}
+public record StoreSettings(long memoryBytes, boolean cache, boolean salvage, RowLimits rows) {}

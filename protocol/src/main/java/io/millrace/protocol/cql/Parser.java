@@ -76,19 +76,6 @@ public final class Parser {
     return parse(source, 0, source.length);
   }
 
-  /** Parses a type alone, such as {@code map<text, frozen<address>>}. */
-  public TypeName parseType(String text) {
-    byte[] source = text.getBytes(UTF_8);
-    try {
-      in.open(source, 0, source.length);
-      TypeName type = types.type();
-      in.expect(Token.END);
-      return type;
-    } finally {
-      clear();
-    }
-  }
-
   private void clear() {
     in.close();
     lists.clear();

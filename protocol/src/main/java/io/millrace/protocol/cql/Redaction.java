@@ -52,11 +52,6 @@ public final class Redaction {
     return new Redaction(text, offset, length).shown.toString().strip();
   }
 
-  public static String withoutLiterals(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    return withoutLiterals(bytes, 0, bytes.length);
-  }
-
   /** Returns the text as it is, unless it could set a password: then, without its literals. */
   public static String withoutPasswords(byte[] text, int offset, int length) {
     Redaction redaction = new Redaction(text, offset, length);

@@ -83,7 +83,7 @@ class ParserTest {
     for (String name : names) {
       assertThat(keyspaceOf(CqlText.identifier(name))).isEqualTo(name);
       TypeName type = new TypeName.SetOf(new TypeName.User(new QualifiedName(name, name)));
-      assertThat(parser.parseType(type.toString())).isEqualTo(type);
+      assertThat(TypeNames.parse(type.toString())).isEqualTo(type);
     }
     assertThat(CqlText.identifier("key")).isEqualTo("key");
   }

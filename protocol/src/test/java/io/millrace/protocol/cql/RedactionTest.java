@@ -24,7 +24,7 @@ class RedactionTest {
           ALTER USER ann WITH PASSWORD password | ALTER USER ann WITH PASSWORD ?
           """)
   void constantsAndCommentsAreLeftOut(String text, String shown) {
-    assertThat(Redaction.withoutLiterals(text)).isEqualTo(shown);
+    assertThat(withoutLiterals(text)).isEqualTo(shown);
   }
 
   @Test
@@ -47,12 +47,17 @@ class RedactionTest {
           kept.remove(missing);
           String text = String.join(" ", kept) + " " + password;
           String outcome = Trees.outcome(() -> new Parser().parse(text));
-          assertThat(List.of(Redaction.withoutLiterals(text), withoutPasswords(text), outcome))
+          assertThat(List.of(withoutLiterals(text), withoutPasswords(text), outcome))
               .as(text)
               .noneMatch(shown -> shown.contains("hunter2"));
         }
       }
     }
+  }
+
+  private static String withoutLiterals(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return Redaction.withoutLiterals(bytes, 0, bytes.length);
   }
 
   private static String withoutPasswords(String text) {

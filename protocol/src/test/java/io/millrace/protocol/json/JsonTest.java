@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.protocol.CqlException;
 import io.millrace.protocol.cql.Parser;
 import io.millrace.protocol.cql.TypeName;
+import io.millrace.protocol.cql.TypeNames;
 import io.millrace.protocol.types.CqlType;
 import io.millrace.protocol.types.ListType;
 import io.millrace.protocol.types.MapType;
@@ -47,7 +48,7 @@ class JsonTest {
       delimiter = '|',
       quoteCharacter = '`')
   void textIsReadAndWrittenBack(String typeName, String json, String expected) {
-    CqlType type = type(new Parser().parseType(typeName));
+    CqlType type = type(TypeNames.parse(typeName));
     if (expected.equals("refused")) {
       assertThatThrownBy(() -> read(type, json)).isInstanceOf(CqlException.class);
     } else {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.millrace.storage.RowLimits;
 import io.millrace.storage.StorageException;
 import io.millrace.storage.StoreSettings;
 import io.millrace.storage.disk.Disk;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an operator sees of each fault, and how they get out of it. */
 final class FaultsTest {
-  private static final StoreSettings SALVAGE = new StoreSettings(64 << 20, true, true);
+  private static final StoreSettings SALVAGE = new StoreSettings(64 << 20, true, true, RowLimits.DEFAULT);
 
   @AutoClose private final Fixture db = new Fixture();
 

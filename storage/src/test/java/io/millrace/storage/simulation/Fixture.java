@@ -1,6 +1,7 @@
 package io.millrace.storage.simulation;
 
 import io.millrace.stages.ManualClock;
+import io.millrace.storage.RowLimits;
 import io.millrace.storage.Store;
 import io.millrace.storage.StoreSettings;
 import io.millrace.storage.TableSettings;
@@ -38,7 +39,7 @@ final class Fixture implements AutoCloseable {
   }
 
   static StoreSettings megabytes(int memory) {
-    return new StoreSettings((long) memory << 20, true, false);
+    return new StoreSettings((long) memory << 20, true, false, RowLimits.DEFAULT);
   }
 
   void start() {
@@ -64,7 +65,7 @@ final class Fixture implements AutoCloseable {
   }
 
   Change delete(Change.Kind kind, int key, int firstRow, int lastRow) {
-    long second = clock.epochMillis() / 1000;
+    long second = clock.epochMicros() / 1_000_000;
     return new Change(kind, TABLE, Key.of(key), firstRow, lastRow, 0, timestamp += 2, second, 0, 0);
   }
 

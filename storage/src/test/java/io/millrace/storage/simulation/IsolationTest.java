@@ -3,6 +3,7 @@ package io.millrace.storage.simulation;
 import static io.millrace.storage.simulation.Fixture.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.storage.RowLimits;
 import io.millrace.storage.StoreSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ final class IsolationTest {
 
   @BeforeEach
   void flushAWidePartition() {
-    db.start(1, new StoreSettings(64 << 20, false, false));
+    db.start(1, new StoreSettings(64 << 20, false, false, RowLimits.DEFAULT));
     db.write(db.put(TABLE, 0, Change.STATIC, ROWS - 1, 1000));
     db.flush(TABLE);
   }

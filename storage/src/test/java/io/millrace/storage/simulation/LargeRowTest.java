@@ -54,7 +54,7 @@ final class LargeRowTest extends NativeTest {
           for (int i = 0; i < 120; i++) {
             // What comes after a purge must be newer than all that was purged.
             long timestamp = purges ? 2L * i * MutationGenerator.TIMESTAMP_SPREAD : i / 3;
-            long now = db.clock.epochMillis() / 1000;
+            long now = db.clock.epochMicros() / 1_000_000;
             Partition mutation = generator.next(timestamp, now + (purges ? -100 : 1_000_000));
             write(mutation);
             model.apply(mutation);
@@ -133,7 +133,7 @@ final class LargeRowTest extends NativeTest {
     grow(ROW, 2, 1000);
     db.flush(TABLE);
     db.files.damage(db.find(".sorted").getFirst(), 300_000);
-    db.start(1, new StoreSettings(64 << 20, true, true));
+    db.start(1, new StoreSettings(64 << 20, true, true, RowLimits.DEFAULT));
     assertThat(read(KEY, false, -1).rows.getFirst().cells()).hasSizeBetween(950, 999);
   }
 

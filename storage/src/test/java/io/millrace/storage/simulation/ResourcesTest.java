@@ -4,6 +4,7 @@ import static io.millrace.storage.simulation.Fixture.OTHER_TABLE;
 import static io.millrace.storage.simulation.Fixture.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.storage.RowLimits;
 import io.millrace.storage.StoreSettings;
 import io.millrace.storage.TableSettings;
 import io.millrace.storage.disk.Futures;
@@ -77,7 +78,7 @@ final class ResourcesTest {
 
   @Test
   void withoutTheCacheEachReadIsOneDiskReadAndHundredsRunAtOnce() {
-    db.start(1, new StoreSettings(64 << 20, false, false));
+    db.start(1, new StoreSettings(64 << 20, false, false, RowLimits.DEFAULT));
     for (int file = 0; file < 4; file++) {
       db.fill(TABLE, file * 1000, 1000, 100);
       db.flush(TABLE);
@@ -125,11 +126,11 @@ final class ResourcesTest {
     db.fill(TABLE, 0, 100, 100);
     db.flush(TABLE);
     db.node.settle();
-    long startMillis = db.clock.epochMillis();
+    long startMicros = db.clock.epochMicros();
     for (int wakeUps = 0; wakeUps < 10; wakeUps++) {
       db.clock.advance(db.node.nextTimerDelayNs());
       db.node.runUntil(() -> !db.node.turn());
     }
-    assertThat(db.clock.epochMillis() - startMillis).isGreaterThan(60_000);
+    assertThat(db.clock.epochMicros() - startMicros).isGreaterThan(60_000_000);
   }
 }

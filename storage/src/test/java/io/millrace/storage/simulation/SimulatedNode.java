@@ -98,7 +98,7 @@ final class SimulatedNode {
   }
 
   CompletableFuture<Answer> read(int shard, Query query) {
-    Answer answer = new Answer(allocator, query, shard, clock.epochMillis() / 1000);
+    Answer answer = new Answer(allocator, query, shard, clock.epochMicros() / 1_000_000);
     when(stores.get(shard)::canRead, () -> stores.get(shard).read(answer.read));
     return answer.done;
   }

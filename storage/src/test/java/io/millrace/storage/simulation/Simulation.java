@@ -214,7 +214,7 @@ final class Simulation {
             query.table(),
             answer -> {
               history.check(answer, begun, shards, second());
-              digest = 31 * digest + answer.cells.hashCode() + clock.epochMillis();
+              digest = 31 * digest + answer.cells.hashCode() + clock.epochMicros();
             });
       }
     }
@@ -312,6 +312,6 @@ final class Simulation {
   }
 
   private long second() {
-    return clock.epochMillis() / 1000;
+    return clock.epochMicros() / 1_000_000;
   }
 }

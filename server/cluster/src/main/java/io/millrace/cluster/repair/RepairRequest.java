@@ -23,10 +23,6 @@ public record RepairRequest(
     boolean skipDown,
     boolean preview) {
 
-  public static RepairRequest of(List<Table> tables) {
-    return new RepairRequest(tables, List.of(Span.RING), false, _ -> true, false, false);
-  }
-
   /**
    * What came of it.
    *

@@ -71,7 +71,7 @@ class RepairTest {
     Repairs repairs = cluster.node(1).repairs();
     assertThat(repairs.objectionsToStopping()).hasSize(2);
     assertThat(repairs.status().activity()).anyMatch(line -> line.contains("which is down"));
-    assertThatThrownBy(() -> repairs.repair(RepairRequest.of(List.of(table)), _ -> {}))
+    assertThatThrownBy(() -> repairs.repair(wholeOf(List.of(table)), _ -> {}))
         .hasMessageContaining("is down");
     RepairRequest amongTwo =
         new RepairRequest(List.of(table), List.of(Span.RING), false, _ -> true, true, false);
@@ -118,7 +118,7 @@ class RepairTest {
     write(ConsistencyLevel.ALL, "INSERT INTO late.t (k) VALUES (?)", 0, 1);
     Node node = cluster.node(1);
 
-    node.repairs().repair(RepairRequest.of(List.of(table)), _ -> {});
+    node.repairs().repair(wholeOf(List.of(table)), _ -> {});
     cluster.stop(3);
     long dated = Instant.now().getEpochSecond() - 7;
     cluster.on(
@@ -131,7 +131,7 @@ class RepairTest {
 
     cluster.start(3);
     cluster.awaitRest();
-    node.repairs().repair(RepairRequest.of(List.of(table)), _ -> {});
+    node.repairs().repair(wholeOf(List.of(table)), _ -> {});
     assertThat(
             cluster.on(
                 3,
@@ -159,14 +159,14 @@ class RepairTest {
     String insert = "INSERT INTO wide.t (k, c, v) VALUES (1, ?, '" + "x".repeat(100) + "')";
     write(ConsistencyLevel.ALL, insert, 0, 3 * KEYS);
     Stored.compact(cluster.node(2));
-    RepairRequest request = RepairRequest.of(List.of(table));
+    RepairRequest request = wholeOf(List.of(table));
     cluster.node(1).repairs().repair(request, _ -> {});
     assertThat(cluster.node(1).repairs().repair(request, _ -> {}).differences()).isZero();
 
     // A row that only node 2 has: it is written to a second table, and copied from there.
     cluster.on(1, "CREATE TABLE wide.other (k int, c int, v text, PRIMARY KEY (k, c))");
     write(ConsistencyLevel.ALL, insert.replace(".t", ".other"), -1, 0);
-    cluster.node(1).repairs().repair(RepairRequest.of(cluster.node(1).catalog().tables()), _ -> {});
+    cluster.node(1).repairs().repair(wholeOf(cluster.node(1).catalog().tables()), _ -> {});
     LocalShard shard = Stored.shards(cluster.node(2)).getFirst();
     Stretch other = Stretch.all(Stored.table(cluster.node(2), "wide", "other").id(), Span.RING, 0);
     byte[] row = shard.read(other, Mark.startOf(Span.RING), 1 << 20).join().mutations();
@@ -221,7 +221,7 @@ class RepairTest {
     Stored.shards(cluster.node(2))
         .forEach(shard -> shard.store().keepOnly(view.id(), TokenSteps.ZERO).join());
 
-    RepairRequest request = RepairRequest.of(List.of(view));
+    RepairRequest request = wholeOf(List.of(view));
     cluster.node(1).repairs().repair(request, _ -> {});
     assertThat(cluster.on(2, local).all())
         .hasSize(20)
@@ -257,5 +257,9 @@ class RepairTest {
       eventually(
           () -> cluster.on(1, SimpleStatement.newInstance(batch).setConsistencyLevel(level)));
     }
+  }
+
+  private static RepairRequest wholeOf(List<Table> tables) {
+    return new RepairRequest(tables, List.of(Span.RING), false, _ -> true, false, false);
   }
 }

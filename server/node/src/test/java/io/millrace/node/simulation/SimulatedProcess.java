@@ -20,6 +20,7 @@ import io.millrace.query.schema.StorageSettings;
 import io.millrace.replica.Replica;
 import io.millrace.stages.Limits;
 import io.millrace.stages.Scheduler;
+import io.millrace.storage.RowLimits;
 import io.millrace.storage.Store;
 import io.millrace.storage.StoreSettings;
 import java.nio.file.Path;
@@ -67,7 +68,7 @@ final class SimulatedProcess {
               scheduler,
               node.files.attach(scheduler),
               memory,
-              new StoreSettings(32 << 20, true, false));
+              new StoreSettings(32 << 20, true, false, RowLimits.DEFAULT));
       Replica replica = new Replica(store, scheduler, memory, ROOM_BYTES);
       Coordinator coordinator = new Coordinator(shard, shards, scheduler, replica, MAX_REQUESTS);
       ShardContext context =

@@ -355,10 +355,10 @@ class ViewsTest {
       Set<List<String>> view;
       long second;
       do {
-        second = cluster.clock.epochMillis() / 1000;
+        second = cluster.clock.epochMicros() / 1_000_000;
         base = rows("SELECT " + shape.shown + " FROM t");
         view = rows("SELECT " + shape.shown + " FROM " + shape.name);
-      } while (second != cluster.clock.epochMillis() / 1000);
+      } while (second != cluster.clock.epochMicros() / 1_000_000);
       base.removeIf(row -> row.get(1) == null || !shape.holds.test(row));
       Set<List<String>> missing = new HashSet<>(base);
       missing.removeAll(view);
