@@ -47,8 +47,12 @@ public final class RangeDeletion {
 
   /** Becomes the other deletion if that one wins. */
   public void raiseTo(RangeDeletion other) {
-    if (supersedes(other.timestamp, other.seconds, timestamp, seconds)) {
-      set(other);
+    raiseTo(other.timestamp, other.seconds);
+  }
+
+  public void raiseTo(long otherTimestamp, long otherSeconds) {
+    if (supersedes(otherTimestamp, otherSeconds, timestamp, seconds)) {
+      set(otherTimestamp, otherSeconds);
     }
   }
 

@@ -5,6 +5,7 @@ import io.millrace.stages.Memory;
 import io.millrace.storage.Read;
 import io.millrace.storage.StorageException;
 import io.millrace.storage.Visitor;
+import io.millrace.storage.merge.RangeDeletion;
 import io.millrace.storage.row.Bound;
 import io.millrace.storage.row.Entry;
 import io.millrace.storage.row.Mutation;
@@ -37,11 +38,11 @@ final class Derivation implements Visitor, AutoCloseable {
   private final Row head = new Row();
 
   // What deletes the row in hand: in the mutation, and in the store.
-  private final Cover newPartition = new Cover();
-  private final Cover newRange = new Cover();
-  private final Cover oldPartition = new Cover();
-  private final Cover oldRange = new Cover();
-  private final Cover cover = new Cover();
+  private final RangeDeletion newPartition = new RangeDeletion();
+  private final RangeDeletion newRange = new RangeDeletion();
+  private final RangeDeletion oldPartition = new RangeDeletion();
+  private final RangeDeletion oldRange = new RangeDeletion();
+  private final RangeDeletion cover = new RangeDeletion();
 
   /** The mutation's first entry that has not been dealt with. */
   private long next;
@@ -175,14 +176,14 @@ final class Derivation implements Visitor, AutoCloseable {
     if (Entry.isHead(entry)) {
       oldPartition.set(head.wrap(entry).deletionTimestamp(), head.deletedAtSeconds());
       // Repair and streaming repeat a partition's deletion with each page of its rows.
-      tooWide = newPartition.exists() && newPartition.timestamp <= oldPartition.timestamp;
+      tooWide = newPartition.exists() && newPartition.timestamp() <= oldPartition.timestamp();
       full |= tooWide;
       return tooWide ? Next.STOP : Next.CONTINUE;
     }
     advance(Entry.key(entry), Entry.keyLength(entry), -1);
     full |= Entry.length(entry) > PAGE_BYTES && !shard.hasRoom();
     if (Entry.isBound(entry)) {
-      oldRange.pass(entry);
+      oldRange.setSide(entry, true);
     } else if (!full) {
       boolean paired =
           next < end && Entry.compare(next, Entry.key(entry), Entry.keyLength(entry)) == 0;
@@ -202,7 +203,7 @@ final class Derivation implements Visitor, AutoCloseable {
   private void step() {
     long entry = take();
     if (Entry.isBound(entry)) {
-      newRange.pass(entry);
+      newRange.setSide(entry, true);
     } else {
       derive(0, entry);
     }
@@ -217,12 +218,15 @@ final class Derivation implements Visitor, AutoCloseable {
   /** Either may be 0. */
   private void derive(long stored, long written) {
     boolean deletes = newPartition.exists() || newRange.exists();
-    cover.clear().raise(newPartition).raise(newRange).raise(oldPartition).raise(oldRange);
+    cover.set(newPartition);
+    cover.raiseTo(newRange);
+    cover.raiseTo(oldPartition);
+    cover.raiseTo(oldRange);
     long either = stored == 0 ? written : stored;
     long after =
         stored == 0 || written == 0
-            ? shard.rows.shadow(either, cover.timestamp)
-            : shard.rows.merge(stored, written, cover.timestamp);
+            ? shard.rows.shadow(either, cover.timestamp())
+            : shard.rows.merge(stored, written, cover.timestamp());
     boolean changed = !isSame(stored, after);
     for (Projection projection : projections) {
       boolean affected = written != 0 && projection.isAffectedBy(written);

@@ -6,6 +6,7 @@ import io.millrace.catalog.View;
 import io.millrace.replica.Mutations;
 import io.millrace.replica.RowView;
 import io.millrace.storage.log.CommitLog;
+import io.millrace.storage.merge.RangeDeletion;
 import io.millrace.storage.row.Entry;
 import io.millrace.storage.row.EntryWriter;
 import io.millrace.storage.row.Mutation;
@@ -42,7 +43,7 @@ final class Projection {
   private final Row oldCell = new Row();
   private final Row newCell = new Row();
   private final Row row = new Row();
-  private final Cover deletion = new Cover();
+  private final RangeDeletion deletion = new RangeDeletion();
   private @Nullable Misfit misfit;
 
   Projection(Table base, Table view, ViewFilters filters) {
@@ -114,15 +115,15 @@ final class Projection {
    * @param after 0 if nothing is left of it
    * @param cover the deletion of a range or of the partition that covers it now
    */
-  void change(long mutation, long before, long after, Cover cover, long nowSeconds, Mutations out) {
+  void change(long mutation, long before, long after, RangeDeletion cover, long nowSeconds, Mutations out) {
     if (!passes(mutation, after == 0 ? before : after)) {
       return;
     }
     boolean wasIn = before != 0 && locate(before, oldCell, oldKey, false);
     boolean isIn = after != 0 && locate(after, newCell, newKey, true);
-    deletion.clear().raise(cover);
+    deletion.set(cover);
     if (after != 0) {
-      deletion.raise(row.wrap(after).deletionTimestamp(), row.deletedAtSeconds());
+      deletion.raiseTo(row.wrap(after).deletionTimestamp(), row.deletedAtSeconds());
     }
     if (wasIn && !(isIn && oldKey.isSameAs(newKey))) {
       leave(before, after, nowSeconds, out);
@@ -176,13 +177,13 @@ final class Projection {
     if (keyCell == NO_CELL) {
       // A row that stays has changed only its spelling, as from 1.0 to 1.00, which has another
       // token.
-      long timestamp = after == 0 ? deletion.timestamp : newestTimestamp(before);
+      long timestamp = after == 0 ? deletion.timestamp() : newestTimestamp(before);
       writer.row(false, timestamp, 0, Row.NEVER);
-      writer.deletion(timestamp, after == 0 ? deletion.seconds : nowSeconds);
+      writer.deletion(timestamp, after == 0 ? deletion.seconds() : nowSeconds);
       oldKey.writeExact(writer);
     } else {
       boolean hasCell = after != 0 && findKeyCell(after, newCell);
-      long timestamp = hasCell ? newCell.cellTimestamp() : deletion.timestamp;
+      long timestamp = hasCell ? newCell.cellTimestamp() : deletion.timestamp();
       writer.row(false, timestamp, 0, Row.NEVER);
       if (hasCell && !newCell.isTombstone()) {
         Gates.replaced(writer, oldCell, newCell, nowSeconds);
@@ -258,7 +259,7 @@ final class Projection {
       writer.row(false, newCell.cellTimestamp(), 0, Row.NEVER);
     }
     if (deletion.exists()) {
-      writer.deletion(deletion.timestamp, deletion.seconds);
+      writer.deletion(deletion.timestamp(), deletion.seconds());
     }
     newKey.writeExact(writer);
     if (keyCell != NO_CELL) {

@@ -6,6 +6,7 @@ import io.millrace.replica.RowPart;
 import io.millrace.replica.RowView;
 import io.millrace.stages.Allocator;
 import io.millrace.stages.Memory;
+import io.millrace.storage.merge.RangeDeletion;
 import io.millrace.storage.merge.RowMerger;
 import io.millrace.storage.row.Bound;
 import io.millrace.storage.row.Entry;
@@ -65,7 +66,7 @@ public final class Projector implements AutoCloseable {
     long mutation = load(List.of(baseRow)).getFirst();
     out.clear();
     if (rowOf(mutation) != 0) {
-      projection.change(mutation, 0, rowOf(mutation), new Cover(), 0, out);
+      projection.change(mutation, 0, rowOf(mutation), new RangeDeletion(), 0, out);
     }
     Misfit misfit = projection.takeMisfit();
     if (misfit != null) {
@@ -143,20 +144,20 @@ public final class Projector implements AutoCloseable {
   private void copyDeletion(byte[] viewRow, byte[] baseRow) {
     List<Long> both = load(List.of(viewRow, baseRow));
     long found = both.getLast();
-    Cover cover = new Cover();
+    RangeDeletion cover = new RangeDeletion();
     for (long entry = Mutation.entries(found);
         entry < found + Mutations.length(found);
         entry += Entry.length(entry)) {
       if (Entry.isBound(entry)) {
-        cover.raise(Bound.timestamp(entry, true), Bound.deletedAtSeconds(entry, true));
+        cover.raiseTo(Bound.timestamp(entry, true), Bound.deletedAtSeconds(entry, true));
       } else {
-        cover.raise(due.wrap(entry).deletionTimestamp(), due.deletedAtSeconds());
+        cover.raiseTo(due.wrap(entry).deletionTimestamp(), due.deletedAtSeconds());
       }
     }
     if (cover.exists()) {
       EntryWriter writer = beginLike(both.getFirst());
-      writer.row(false, cover.timestamp, 0, Row.NEVER);
-      writer.deletion(cover.timestamp, cover.seconds);
+      writer.row(false, cover.timestamp(), 0, Row.NEVER);
+      writer.deletion(cover.timestamp(), cover.seconds());
       writer.end();
       out.end();
     }
