@@ -114,13 +114,7 @@ final class RowPartReader implements Visitor {
       begun = true;
       row.wrap(entry);
       writer.begin(Entry.key(entry), Entry.keyLength(entry));
-      writer.row(row.hasMarker(), row.timestamp(), row.ttl(), row.expirySeconds());
-      if (row.deletionTimestamp() != Row.NO_TIMESTAMP) {
-        writer.deletion(row.deletionTimestamp(), row.deletedAtSeconds());
-      }
-      if (row.exactKeyLength() > 0) {
-        Memory.copy(row.exactKey(), writer.exactKey(row.exactKeyLength()), row.exactKeyLength());
-      }
+      writer.copyHeader(row);
       cellsAt = out.length();
     }
     return true;

@@ -79,10 +79,7 @@ final class RowCopier implements AutoCloseable {
   }
 
   void exactKey(Row from) {
-    int length = from.exactKeyLength();
-    if (length > 0) {
-      Memory.copy(from.exactKey(), writer.exactKey(length), length);
-    }
+    writer.copyExactKey(from);
   }
 
   void cell(Row from) {

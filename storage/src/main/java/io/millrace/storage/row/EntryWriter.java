@@ -55,6 +55,23 @@ public final class EntryWriter {
     putDeletion(timestamp, deletedAtSeconds);
   }
 
+  /** Writes all of a row that comes before its cells: marker, deletion and exact key. */
+  public void copyHeader(Row from) {
+    row(from.hasMarker(), from.timestamp(), from.ttl(), from.expirySeconds());
+    if (from.deletionTimestamp() != Row.NO_TIMESTAMP) {
+      deletion(from.deletionTimestamp(), from.deletedAtSeconds());
+    }
+    copyExactKey(from);
+  }
+
+  /** Writes a row's exact key, if it has one. */
+  public void copyExactKey(Row from) {
+    int length = from.exactKeyLength();
+    if (length > 0) {
+      Memory.copy(from.exactKey(), exactKey(length), length);
+    }
+  }
+
   /** Says that more of the row's cells are in {@link Piece}s. */
   public void continued() {
     setFlag(bodyOffset, Row.CONTINUED);

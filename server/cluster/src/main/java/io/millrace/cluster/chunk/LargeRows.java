@@ -30,7 +30,7 @@ public final class LargeRows {
       out.putInt(0);
       out.put(mutation, (int) (Mutation.entries(mutation) - mutation));
       writer.begin(Entry.key(entry), Entry.keyLength(entry));
-      copyHeader(row, writer);
+      writer.copyHeader(row);
       if (gated) {
         writer.copyCell(gate, 0);
       }
@@ -42,15 +42,5 @@ public final class LargeRows {
       writer.end();
       Memory.putInt(out.address() + start, out.length() - start - Integer.BYTES);
     } while (more);
-  }
-
-  private static void copyHeader(Row row, EntryWriter writer) {
-    writer.row(row.hasMarker(), row.timestamp(), row.ttl(), row.expirySeconds());
-    if (row.deletionTimestamp() != Row.NO_TIMESTAMP) {
-      writer.deletion(row.deletionTimestamp(), row.deletedAtSeconds());
-    }
-    if (row.exactKeyLength() > 0) {
-      Memory.copy(row.exactKey(), writer.exactKey(row.exactKeyLength()), row.exactKeyLength());
-    }
   }
 }

@@ -110,9 +110,7 @@ final class CounterDecision implements UpdateCommand.Decision {
     if (row.deletionTimestamp() != Row.NO_TIMESTAMP) {
       writer.deletion(base + row.deletionTimestamp(), row.deletedAtSeconds());
     }
-    if (row.exactKeyLength() > 0) {
-      Memory.copy(row.exactKey(), writer.exactKey(row.exactKeyLength()), row.exactKeyLength());
-    }
+    writer.copyExactKey(row);
     while (row.nextCell()) {
       if (row.isTombstone()) {
         writer.tombstone(row.column(), base + row.cellTimestamp(), row.cellExpirySeconds());

@@ -181,9 +181,7 @@ public final class Projector implements AutoCloseable {
     // A marker has no tombstone, but one that has expired beats one of its timestamp that never
     // does.
     writer.row(extra, held.timestamp(), extra ? 1 : 0, extra ? nowSeconds : Row.NEVER);
-    if (held.exactKeyLength() > 0) {
-      Memory.copy(held.exactKey(), writer.exactKey(held.exactKeyLength()), held.exactKeyLength());
-    }
+    writer.copyExactKey(held);
     while (held.nextCell()) {
       moreDue = seekDue(moreDue);
       if (held.isLive(nowSeconds) && !(moreDue && isSameCell())) {

@@ -62,11 +62,8 @@ final class PageBuilder implements Sink, AutoCloseable {
   public void header(int bucket, long unit, Row header) {
     makeRoom(Entry.length(header.entry()));
     writer.begin(Entry.key(header.entry()), Entry.keyLength(header.entry()));
-    writer.row(header.hasMarker(), header.timestamp(), header.ttl(), header.expirySeconds());
-    if (header.deletionTimestamp() != Row.NO_TIMESTAMP) {
-      writer.deletion(header.deletionTimestamp(), header.deletedAtSeconds());
-    }
-    endHeader(header);
+    writer.copyHeader(header);
+    inRow = true;
   }
 
   @Override
@@ -79,21 +76,14 @@ final class PageBuilder implements Sink, AutoCloseable {
     if (!inRow) {
       writer.begin(Entry.key(header.entry()), Entry.keyLength(header.entry()));
       writer.row(false, cell.cellTimestamp(), 0, Row.NEVER);
-      endHeader(header);
+      writer.copyExactKey(header);
+      inRow = true;
       header.rewind();
       if (header.isGated() && !cell.isGate() && header.nextCell()) {
         writer.copyCell(header, header.valueLength());
       }
     }
     writer.copyCell(cell, cell.valueLength());
-  }
-
-  private void endHeader(Row header) {
-    int length = header.exactKeyLength();
-    if (length > 0) {
-      Memory.copy(header.exactKey(), writer.exactKey(length), length);
-    }
-    inRow = true;
   }
 
   @Override
