@@ -1,6 +1,7 @@
 package io.millrace.storage.manifest;
 
 import io.millrace.storage.StorageException;
+import io.millrace.storage.disk.Checksums;
 import io.millrace.storage.disk.Disk;
 import io.millrace.storage.file.UnsupportedFormatException;
 import java.io.ByteArrayInputStream;
@@ -108,9 +109,7 @@ final class ManifestFormat {
   }
 
   private static int checksum(byte[] file) {
-    CRC32C crc = new CRC32C();
-    crc.update(file, Integer.BYTES, file.length - Integer.BYTES);
-    return (int) crc.getValue();
+    return Checksums.crc32c(file, Integer.BYTES, file.length - Integer.BYTES);
   }
 
   private static StorageException damaged(Path path) {

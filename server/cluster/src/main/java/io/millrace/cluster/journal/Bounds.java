@@ -1,5 +1,6 @@
 package io.millrace.cluster.journal;
 
+import io.millrace.storage.disk.Checksums;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -47,8 +48,6 @@ record Bounds(int identity, long start, long end) {
   }
 
   private static int checksum(ByteBuffer bytes) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes.slice(0, BYTES - Integer.BYTES));
-    return (int) crc.getValue();
+    return Checksums.crc32c(bytes.array(), 0, BYTES - Integer.BYTES);
   }
 }

@@ -1,10 +1,13 @@
 package io.millrace.cluster.journal;
 
+import io.millrace.storage.disk.Checksums;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -34,6 +37,29 @@ public final class DurableFiles {
     sync(Files.write(unfinished, content));
     Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
     sync(parent(file));
+  }
+
+  /**
+   * As {@link #replace}, for {@link #readChecked}.
+   *
+   * <pre>
+   * file:  u32 CRC32C of the content, big-endian | content
+   * </pre>
+   */
+  public static void replaceChecked(Path file, byte[] content) throws IOException {
+    ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + content.length);
+    replace(file, out.putInt(Checksums.crc32c(content, 0, content.length)).put(content).array());
+  }
+
+  /** The content that {@link #replaceChecked} wrote. Throws if the file is missing or damaged. */
+  public static byte[] readChecked(Path file) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int length = bytes.length - Integer.BYTES;
+    if (length < 0
+        || ByteBuffer.wrap(bytes).getInt() != Checksums.crc32c(bytes, Integer.BYTES, length)) {
+      throw new IOException("its checksum is wrong");
+    }
+    return Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length);
   }
 
   /** What a directory holds under names that match, in order. */

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * work done again. Any thread may call.
  *
  * <pre>
- * file:  i32 CRC32C of the rest | list of (text name | list of (i64 last token | i64 value))
+ * checked file:  list of (text name | list of (i64 last token | i64 value))
  * </pre>
  */
 final class Ledger {
@@ -32,11 +32,7 @@ final class Ledger {
   Ledger(Path file) {
     this.file = file;
     try {
-      byte[] bytes = Files.readAllBytes(file);
-      FieldReader in = new FieldReader(bytes);
-      if (bytes.length < Integer.BYTES || in.i32() != checksum(bytes)) {
-        throw new IOException("its checksum is wrong");
-      }
+      FieldReader in = new FieldReader(DurableFiles.readChecked(file));
       byName.putAll(in.map(in::text, () -> read(in)));
     } catch (NoSuchFileException _) {
       // Nothing has been done yet.
@@ -67,20 +63,12 @@ final class Ledger {
 
   synchronized void save() throws IOException {
     if (unsaved) {
-      FieldWriter out = new FieldWriter().i32(0);
+      FieldWriter out = new FieldWriter();
       out.list(byName.entrySet(), entry -> write(entry.getValue(), out.text(entry.getKey())));
-      byte[] bytes = out.toBytes();
-      ByteBuffer.wrap(bytes).putInt(checksum(bytes));
       DurableFiles.createDirectories(Objects.requireNonNull(file.getParent()));
-      DurableFiles.replace(file, bytes);
+      DurableFiles.replaceChecked(file, out.toBytes());
       unsaved = false;
     }
-  }
-
-  private static int checksum(byte[] bytes) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes, Integer.BYTES, bytes.length - Integer.BYTES);
-    return (int) crc.getValue();
   }
 
   static void write(TokenSteps steps, FieldWriter out) {

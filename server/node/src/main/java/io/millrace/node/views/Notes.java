@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * work start over. One thread changes them, and any may read.
  *
  * <pre>
- * | notes:bytes of [table:i32 note] | CRC-32C of the notes:i64 |
+ * checked file:  list of (i32 table | note)
  * </pre>
  */
 final class Notes {
@@ -38,12 +38,7 @@ final class Notes {
       return;
     }
     try {
-      FieldReader outer = new FieldReader(Files.readAllBytes(file));
-      byte[] body = outer.bytes();
-      if (outer.i64() != checksum(body)) {
-        throw new IOException("Its checksum is wrong");
-      }
-      FieldReader in = new FieldReader(body);
+      FieldReader in = new FieldReader(DurableFiles.readChecked(file));
       saved = in.map(in::i32, () -> Note.read(in));
       notes.putAll(saved);
     } catch (IOException | RuntimeException e) {
@@ -80,16 +75,9 @@ final class Notes {
     Map<Integer, Note> now = Map.copyOf(notes);
     if (!now.equals(saved)) {
       FieldWriter out = new FieldWriter();
-      byte[] body =
-          out.list(now.entrySet(), each -> each.getValue().write(out.i32(each.getKey()))).toBytes();
-      DurableFiles.replace(file, new FieldWriter().bytes(body).i64(checksum(body)).toBytes());
+      out.list(now.entrySet(), each -> each.getValue().write(out.i32(each.getKey())));
+      DurableFiles.replaceChecked(file, out.toBytes());
       saved = now;
     }
-  }
-
-  private static long checksum(byte[] body) {
-    CRC32C crc = new CRC32C();
-    crc.update(body);
-    return crc.getValue();
   }
 }
