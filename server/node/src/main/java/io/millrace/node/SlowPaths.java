@@ -24,6 +24,7 @@ import io.millrace.query.system.ViewBuildTables;
 import io.millrace.replica.index.Candidates;
 import io.millrace.replica.index.Indexes;
 import io.millrace.replica.index.Search;
+import io.millrace.storage.disk.Futures;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
@@ -189,10 +190,10 @@ final class SlowPaths implements NodeServices, AutoCloseable {
 
   /** Runs an operation on all shards at once, and waits for the results. */
   <T> List<T> onEveryShard(Function<Shard, CompletableFuture<T>> operation) {
-    List<CompletableFuture<T>> results =
-        shards.stream().map(shard -> shard.call(() -> operation.apply(shard))).toList();
-    await(CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new)));
-    return results.stream().map(CompletableFuture::join).toList();
+    CompletableFuture<List<T>> results =
+        Futures.results(shards, shard -> shard.call(() -> operation.apply(shard)));
+    await(results);
+    return results.join();
   }
 
   /** Waits for work on the shards, unless one of them crashes. */

@@ -7,6 +7,7 @@ import io.millrace.storage.StorageException;
 import io.millrace.storage.TableSummary;
 import io.millrace.storage.TokenSteps;
 import io.millrace.storage.disk.DiskException;
+import io.millrace.storage.disk.Futures;
 import io.millrace.storage.file.FileChange;
 import io.millrace.storage.file.FileContext;
 import io.millrace.storage.file.Run;
@@ -325,11 +326,7 @@ public final class Compactor implements BackgroundTask {
   }
 
   private CompletableFuture<Void> whenStopped(Predicate<TableState> which) {
-    return CompletableFuture.allOf(
-        stopping.stream()
-            .filter(which)
-            .map(state -> state.stopped)
-            .toArray(CompletableFuture[]::new));
+    return Futures.all(stopping.stream().filter(which).toList(), state -> state.stopped);
   }
 
   private void setDebt(TableState state, int newDebt) {

@@ -46,6 +46,14 @@ public final class Futures {
         List.copyOf(items).stream().map(work).toArray(CompletableFuture<?>[]::new));
   }
 
+  /** As {@link #all}, and gives the results in the order of the items. */
+  public static <T, R> CompletableFuture<List<R>> results(
+      List<T> items, Function<T, CompletableFuture<R>> work) {
+    List<CompletableFuture<R>> started = items.stream().map(work).toList();
+    return all(started, each -> each)
+        .thenApply(_ -> started.stream().map(CompletableFuture::resultNow).toList());
+  }
+
   /** Works on one item after another, and stops at a failure. */
   public static <T> CompletableFuture<Void> each(
       Collection<T> items, Function<T, CompletableFuture<?>> work) {

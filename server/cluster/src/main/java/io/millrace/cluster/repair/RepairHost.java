@@ -4,6 +4,7 @@ import io.millrace.catalog.Catalog;
 import io.millrace.cluster.membership.Liveness;
 import io.millrace.cluster.peer.PeerCalls;
 import io.millrace.cluster.repair.walk.LocalShard;
+import io.millrace.storage.disk.Futures;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -33,8 +34,6 @@ public interface RepairHost {
   void deliverHints() throws InterruptedException;
 
   default <T> List<T> onEveryShard(Function<LocalShard, CompletableFuture<T>> work) {
-    List<CompletableFuture<T>> results = shards().stream().map(work).toList();
-    await(CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new)));
-    return results.stream().map(CompletableFuture::join).toList();
+    return await(Futures.results(shards(), work));
   }
 }
