@@ -3,6 +3,7 @@ package io.millrace.protocol.types;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.protocol.wire.BigEndian;
+import io.millrace.protocol.wire.ColumnSpec;
 import io.millrace.protocol.wire.WireWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -41,6 +42,13 @@ public final class Values {
       CanonicalForm.append(type, unsorted, 0, unsorted.length, out);
     }
     return out.toByteArray();
+  }
+
+  /** The wire value for each of the columns. */
+  public static byte[][] encodeRow(List<ColumnSpec> columns, List<Object> values) {
+    byte[][] row = new byte[columns.size()][];
+    Arrays.setAll(row, i -> encode(columns.get(i).type(), values.get(i)));
+    return row;
   }
 
   public static @Nullable Object decode(CqlType type, byte[] bytes) {

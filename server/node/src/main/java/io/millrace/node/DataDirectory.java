@@ -1,6 +1,7 @@
 package io.millrace.node;
 
 import io.millrace.catalog.FileCatalogLog;
+import io.millrace.cluster.journal.DurableFiles;
 import io.millrace.node.config.Settings;
 import io.millrace.storage.Store;
 import java.io.IOException;
@@ -54,9 +55,7 @@ final class DataDirectory implements AutoCloseable {
     if (parent != null && !Files.isDirectory(directory)) {
       create(parent);
       Files.createDirectory(directory, attributes);
-      try (FileChannel entries = FileChannel.open(parent)) {
-        entries.force(true);
-      }
+      DurableFiles.sync(parent);
     }
   }
 

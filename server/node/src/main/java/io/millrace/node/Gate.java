@@ -6,6 +6,7 @@ import io.millrace.node.config.PortSettings;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.ClientAuth;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The TLS in front of a node's ports, if it has any. Any thread may call. */
@@ -19,9 +20,13 @@ public final class Gate implements AutoCloseable {
 
   /** Reads the certificates. Call it before any port opens. */
   void open() {
-    TlsFiles files = settings.tls().orElse(null);
+    tls = load(settings.tls());
+  }
+
+  /** Null without files. Files that cannot be used stop the node's start. */
+  static @Nullable TlsContexts load(Optional<TlsFiles> files) {
     try {
-      tls = files == null ? null : new TlsContexts(files);
+      return files.isEmpty() ? null : new TlsContexts(files.get());
     } catch (IOException e) {
       throw new NodeException(String.valueOf(e.getMessage()), e);
     }

@@ -20,12 +20,7 @@ final class PeerGuard implements AutoCloseable {
 
   PeerGuard(Settings settings) {
     this.settings = settings;
-    TlsFiles files = settings.peers().tls().orElse(null);
-    try {
-      tls = files == null ? null : new TlsContexts(files);
-    } catch (IOException e) {
-      throw new NodeException(String.valueOf(e.getMessage()), e);
-    }
+    tls = Gate.load(settings.peers().tls());
   }
 
   /** The loop is not a shard's. */

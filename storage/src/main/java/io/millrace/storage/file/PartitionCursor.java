@@ -90,10 +90,7 @@ abstract class PartitionCursor extends Cursor {
     // An entry at the target is passed going forwards, and not reached going backwards.
     int stop = backwards ? 0 : 1;
     while (position < fragmentEnd && Entry.compare(position, target, targetLength) < stop) {
-      if (Entry.isBound(position)) {
-        openTimestamp = Bound.timestamp(position, true);
-        openDeletedAtSeconds = Bound.deletedAtSeconds(position, true);
-      }
+      noteBound(position);
       pass();
     }
     return Step.FOUND;

@@ -191,13 +191,6 @@ final class SalvageCursor extends Cursor implements AutoCloseable {
     }
   }
 
-  private void noteBound(long candidate) {
-    if (Entry.isBound(candidate)) {
-      openTimestamp = Bound.timestamp(candidate, true);
-      openDeletedAtSeconds = Bound.deletedAtSeconds(candidate, true);
-    }
-  }
-
   /**
    * Appends a bound with the key of an entry but for its last byte, unless it would say nothing.
    */

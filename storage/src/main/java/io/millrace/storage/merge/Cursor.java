@@ -1,6 +1,8 @@
 package io.millrace.storage.merge;
 
 import io.millrace.stages.Memory;
+import io.millrace.storage.row.Bound;
+import io.millrace.storage.row.Entry;
 import io.millrace.storage.row.Row;
 
 /**
@@ -48,6 +50,14 @@ public abstract class Cursor {
     token = other.token;
     key = other.key;
     keyLength = other.keyLength;
+  }
+
+  /** Going forwards: if the entry is a bound, takes the deletion that is in force after it. */
+  protected final void noteBound(long candidate) {
+    if (Entry.isBound(candidate)) {
+      openTimestamp = Bound.timestamp(candidate, true);
+      openDeletedAtSeconds = Bound.deletedAtSeconds(candidate, true);
+    }
   }
 
   public final long token() {

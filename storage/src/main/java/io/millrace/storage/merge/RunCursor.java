@@ -48,10 +48,7 @@ public final class RunCursor extends Cursor {
     for (next = first;
         next < end && Entry.compare(next, target, targetLength) < passBelow;
         next += Entry.length(next)) {
-      if (Entry.isBound(next)) {
-        openTimestamp = Bound.timestamp(next, true);
-        openDeletedAtSeconds = Bound.deletedAtSeconds(next, true);
-      }
+      noteBound(next);
       if (reversed) {
         if (offsetCount == offsets.length) {
           offsets = Arrays.copyOf(offsets, 2 * offsetCount);

@@ -143,12 +143,6 @@ public final class Listings {
     for (int i = 0; i < names.size(); i++) {
       columns.add(new ColumnSpec("system_auth", table, names.get(i), types.get(i)));
     }
-    return new Listing(columns, rows.map(row -> encode(types, row)).toList());
-  }
-
-  private static byte[][] encode(List<CqlType> types, List<Object> row) {
-    byte[][] values = new byte[row.size()][];
-    Arrays.setAll(values, i -> Values.encode(types.get(i), row.get(i)));
-    return values;
+    return new Listing(columns, rows.map(row -> Values.encodeRow(columns, row)).toList());
   }
 }

@@ -249,7 +249,7 @@ public final class Describer {
         new AbstractList<>() {
           @Override
           public byte[][] get(int index) {
-            return encodeRow(columns, values.apply(items.get(index)));
+            return Values.encodeRow(columns, values.apply(items.get(index)));
           }
 
           @Override
@@ -257,12 +257,6 @@ public final class Describer {
             return items.size();
           }
         });
-  }
-
-  private static byte[][] encodeRow(List<ColumnSpec> columns, List<Object> values) {
-    byte[][] row = new byte[columns.size()][];
-    Arrays.setAll(row, i -> Values.encode(columns.get(i).type(), values.get(i)));
-    return row;
   }
 
   private static List<ColumnSpec> textColumns(String... names) {
