@@ -33,9 +33,6 @@ import org.slf4j.event.Level;
  */
 public final class Clients implements AutoCloseable {
   private static final long SWEEP_NS = 5_000_000_000L;
-  private static final int FRAMING_FRACTION = 128;
-  private static final int KEPT_WRITERS = 16;
-  private static final int KEPT_FRAME_BYTES = 512 << 10;
 
   private final Scheduler scheduler;
   private final Statements statements;
@@ -48,11 +45,9 @@ public final class Clients implements AutoCloseable {
   private final RequestCounters counters = new RequestCounters();
   private final Set<Connection> connections = new HashSet<>();
   private final WireReader reader = new WireReader();
-  private final WireWriter frameWriter = new WireWriter();
 
   private final RequestPool pool;
-  private final List<Outbox> unsent = new ArrayList<>();
-  private final ArrayDeque<WireWriter> writers = new ArrayDeque<>();
+  private final ReplyBatcher batcher;
   private final Waiters waiters;
   private final Watchdog watchdog;
   private final Refusals refusals = new Refusals();
@@ -66,7 +61,6 @@ public final class Clients implements AutoCloseable {
   /** The connections that have requests in progress. */
   private int busyConnections;
 
-  private long unsentSinceNs;
   private boolean sweeping;
   private boolean draining;
 
@@ -93,8 +87,9 @@ public final class Clients implements AutoCloseable {
     this.waiters = new Waiters(scheduler, room, cql, counters);
     this.watchdog = new Watchdog(scheduler, this, waiters);
     this.strangers = new Strangers(limits.strangers(), limits.loginTimeoutNs());
+    this.batcher = new ReplyBatcher(scheduler, () -> protocol.depth() > 0 && canAdmit());
     scheduler.addPoller(waiters);
-    scheduler.addFlusher(this::flush);
+    scheduler.addFlusher(batcher);
   }
 
   /** Serves a channel that is registered with this shard's loop. A stranger has yet to log in. */
@@ -248,6 +243,10 @@ public final class Clients implements AutoCloseable {
     return buffers;
   }
 
+  ReplyBatcher batcher() {
+    return batcher;
+  }
+
   Room room() {
     return room;
   }
@@ -262,47 +261,6 @@ public final class Clients implements AutoCloseable {
   void defer(Request request) {
     waiters.add(request);
     watchdog.wake();
-  }
-
-  /** Lends a writer until the end of the turn, when the outbox is flushed. */
-  WireWriter borrowWriter(Outbox outbox) {
-    unsentSinceNs = unsent.isEmpty() ? scheduler.nowNs() : unsentSinceNs;
-    unsent.add(outbox);
-    return writers.isEmpty() ? new WireWriter(1024) : writers.pop();
-  }
-
-  /** An empty writer for the frames of so many bytes, for use until the next call. */
-  WireWriter frameWriter(int bytes) {
-    frameWriter.reset(KEPT_FRAME_BYTES);
-    frameWriter.extend(bytes + bytes / FRAMING_FRACTION); // Growing later would hold two copies.
-    frameWriter.clear();
-    return frameWriter;
-  }
-
-  /**
-   * A send costs as much as ten requests. So while more requests are ready to start, replies wait a
-   * little for theirs; with nothing else to do they leave at once.
-   */
-  private int flush() {
-    if (unsent.isEmpty()) {
-      return 0;
-    }
-    if (protocol.depth() > 0
-        && canAdmit()
-        && scheduler.nowNs() - unsentSinceNs < scheduler.limits().quotaNs()) {
-      return 1;
-    }
-    int count = 0;
-    for (; count < unsent.size(); count++) {
-      WireWriter writer = unsent.get(count).flush();
-      if (writers.size() < KEPT_WRITERS) {
-        writer.clear();
-        writers.push(writer);
-      }
-    }
-    unsent.clear();
-    frameWriter.reset(KEPT_FRAME_BYTES);
-    return count;
   }
 
   private void sweep() {

@@ -41,7 +41,7 @@ final class Outbox {
   /** Where to append whole envelopes. */
   WireWriter writer() {
     if (pending == null) {
-      pending = clients.borrowWriter(this);
+      pending = clients.batcher().borrowWriter(this);
     }
     return pending;
   }
@@ -86,7 +86,7 @@ final class Outbox {
     }
     WireWriter bytes = envelopes;
     if (!encoder.isPlain()) {
-      bytes = clients.frameWriter(envelopes.length());
+      bytes = clients.batcher().frameWriter(envelopes.length());
       encoder.encode(envelopes.array(), 0, envelopes.length(), bytes);
     }
     long roomBytes = Math.min(pendingRoomBytes, bytes.length());
