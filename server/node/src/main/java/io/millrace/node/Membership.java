@@ -216,7 +216,7 @@ final class Membership implements Host, AutoCloseable {
 
   @Override
   public void check(Catalog next) {
-    slowPaths.check(next);
+    slowPaths.changes().check(next);
   }
 
   @Override
@@ -227,7 +227,7 @@ final class Membership implements Host, AutoCloseable {
   @Override
   public void commit(CatalogCommand command) {
     try {
-      slowPaths.change(command).join();
+      slowPaths.changes().change(command).join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof CqlException refusal ? refusal : e;
     }
@@ -235,7 +235,7 @@ final class Membership implements Host, AutoCloseable {
 
   @Override
   public void install(Catalog next) {
-    slowPaths.install(next);
+    slowPaths.changes().install(next);
     repairs().wake();
   }
 

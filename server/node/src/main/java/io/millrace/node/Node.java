@@ -116,7 +116,7 @@ public final class Node implements AutoCloseable {
     gate = new Gate(settings.ports());
     streams = new Streams(settings, shards, this::onEveryShard);
     slowPaths = new SlowPaths(settings, streams, catalogLog, shards, this::membership, crashed);
-    Shard.Common common = new Shard.Common(settings, hostId(), catalog(), slowPaths);
+    Shard.Common common = new Shard.Common(settings, hostId(), catalog(), slowPaths.services());
     for (int i = 0; i < settings.shards(); i++) {
       Scheduler scheduler = new Scheduler(Clock.system(), settings.limits());
       Loop loop = new Loop("shard-" + i, scheduler, transport, settings.coreOf(i), this::crash);
@@ -186,7 +186,7 @@ public final class Node implements AutoCloseable {
     }
     slowPaths.views().open(catalog());
     Superuser.command(settings.credentials(), catalog().roles())
-        .ifPresent(command -> slowPaths.await(slowPaths.change(command)));
+        .ifPresent(command -> slowPaths.await(slowPaths.changes().change(command)));
     port.open(settings.address(), settings.port());
     if (!catalog().topology().isLone()) {
       cluster().wake();
@@ -215,11 +215,11 @@ public final class Node implements AutoCloseable {
   }
 
   public NodeFacts facts() {
-    return slowPaths.facts();
+    return slowPaths.services().facts();
   }
 
   public Passwords logins() {
-    return slowPaths.passwords();
+    return slowPaths.services().passwords();
   }
 
   public Cluster cluster() {

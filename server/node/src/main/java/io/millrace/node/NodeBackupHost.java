@@ -40,9 +40,9 @@ record NodeBackupHost(Node node, SlowPaths slowPaths, NodeRepairHost local) impl
   @Override
   public void change(CatalogCommand command) {
     Catalog before = node.catalog();
-    Catalog after = await(slowPaths.change(command)).catalog();
+    Catalog after = await(slowPaths.changes().change(command)).catalog();
     if (after.topology().isLone()) {
-      SchemaChanges.between(before, after).forEach(slowPaths::tell);
+      SchemaChanges.between(before, after).forEach(slowPaths.changes()::tell);
     }
   }
 

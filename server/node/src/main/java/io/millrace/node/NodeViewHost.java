@@ -27,7 +27,7 @@ record NodeViewHost(SlowPaths slowPaths, List<Shard> all, Supplier<Membership> m
 
   @Override
   public NodeFacts facts() {
-    return slowPaths.facts();
+    return slowPaths.services().facts();
   }
 
   @Override
@@ -42,6 +42,6 @@ record NodeViewHost(SlowPaths slowPaths, List<Shard> all, Supplier<Membership> m
 
   @Override
   public CompletableFuture<Outcome> change(CatalogCommand command) {
-    return slowPaths.change(command);
+    return slowPaths.changes().change(command);
   }
 }

@@ -41,22 +41,20 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Owns the threads for work that blocks, and hands that work between them and the shards. */
-final class SlowPaths implements NodeServices, AutoCloseable {
+final class SlowPaths implements AutoCloseable {
 
   private static final int QUERY_THREADS = 2;
 
-  private final Settings settings;
   private final FileCatalogLog log;
   private final CatalogChanges changes;
   private final Logins logins;
   private final List<Shard> shards;
-  private final Supplier<Membership> membership;
   private final CompletableFuture<Void> crashed;
   private final Snapshots snapshots;
   private final Indexes indexes;
   private final IndexSearches searches;
   private final ViewKeeper views;
-  private final long startedAtSeconds = Instant.now().getEpochSecond();
+  private final NodeServices services;
   private final ExecutorService catalogThread = pool("catalog", 1);
   private final ExecutorService queryThreads = pool("slow", QUERY_THREADS);
 
@@ -68,11 +66,9 @@ final class SlowPaths implements NodeServices, AutoCloseable {
       Supplier<Membership> membership,
       CompletableFuture<Void> crashed) {
     this.crashed = crashed;
-    this.settings = settings;
     this.log = log;
     this.logins = new Logins(() -> log.catalog().roles());
     this.shards = shards;
-    this.membership = membership;
     changes = new CatalogChanges(this, settings, streams, log, membership, catalogThread);
     indexes =
         new Indexes(
@@ -83,6 +79,15 @@ final class SlowPaths implements NodeServices, AutoCloseable {
     searches = new IndexSearches(indexes, log.hostId(), settings.requestTimeout());
     snapshots = new Snapshots(snapshotHost(), settings.dataDir(), settings.autoSnapshotTtl());
     views = new ViewKeeper(new NodeViewHost(this, shards, membership), settings.dataDir());
+    services = new SlowServices(this, settings, log, logins, shards, membership);
+  }
+
+  NodeServices services() {
+    return services;
+  }
+
+  CatalogChanges changes() {
+    return changes;
   }
 
   SnapshotHost snapshotHost() {
@@ -107,33 +112,6 @@ final class SlowPaths implements NodeServices, AutoCloseable {
     return pool;
   }
 
-  @Override
-  public NodeFacts facts() {
-    Member.Location here = membership.get().location();
-    return new NodeFacts(
-        log.hostId(),
-        here.clientAddress(),
-        new InetSocketAddress(settings.address(), here.peerAddress().getPort()),
-        here.peerAddress(),
-        startedAtSeconds,
-        peer -> membership.get().cluster().schemaVersionOf(peer),
-        this::estimate);
-  }
-
-  private NodeFacts.SizeEstimate estimate(Table table) {
-    var parts =
-        onEveryShard(
-            shard -> CompletableFuture.completedFuture(shard.store().estimate(table.id())));
-    return new NodeFacts.SizeEstimate(
-        parts.stream().mapToLong(part -> part.partitions()).sum(),
-        parts.stream().mapToLong(part -> part.diskBytes() + part.unflushedBytes()).sum());
-  }
-
-  @Override
-  public CompletableFuture<Candidates> search(Search search, Set<UUID> nodes) {
-    return searches.ask(search, nodes, () -> membership.get().cluster().peers());
-  }
-
   Indexes indexes() {
     return indexes;
   }
@@ -142,50 +120,8 @@ final class SlowPaths implements NodeServices, AutoCloseable {
     return searches;
   }
 
-  @Override
-  public List<byte[][]> liveRows(Table table, Login reader) {
-    if (IndexRows.areIn(table)) {
-      return IndexRows.of(table, indexes.status());
-    }
-    if (ViewBuildTables.isProgress(table)) {
-      return views.progress(table);
-    }
-    Catalog catalog = log.catalog();
-    Rights rights = catalog.roles().rightsOf(reader);
-    return new LiveTables(settings, shards, catalog.tables(), facts().broadcastAddress(), rights)
-        .rowsOf(table);
-  }
-
-  @Override
-  public Passwords passwords() {
-    return logins;
-  }
-
-  @Override
-  public Executor slowThreads() {
+  Executor slowThreads() {
     return queryThreads;
-  }
-
-  @Override
-  public CompletableFuture<Outcome> change(CatalogCommand command) {
-    return changes.change(command);
-  }
-
-  @Override
-  public CompletableFuture<Void> truncate(Table table) {
-    return changes.truncate(table);
-  }
-
-  void check(Catalog next) {
-    changes.check(next);
-  }
-
-  void install(Catalog next) {
-    changes.install(next);
-  }
-
-  void tell(SchemaChange change) {
-    changes.tell(change);
   }
 
   /** Runs an operation on all shards at once, and waits for the results. */
