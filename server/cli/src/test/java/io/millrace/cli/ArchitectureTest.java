@@ -30,7 +30,7 @@ class ArchitectureTest {
   /** The code that has ordinary threads to itself. All the rest may run on a shard. */
   private static final String OFF_SHARD =
       "cli..*|node.(admin|auth|config)..*|node.(Node|ClientPort|Gate|DataDirectory|DataPlane|SlowPaths)"
-          + "|node.SlowServices"
+          + "|node.(SlowServices|Maintenance)"
           + "|cluster.capture.(CaptureLogs?|CaptureSink|Definitions)|node.(streams..*|audit.AuditLog)"
           + "|cluster.(membership|transaction|raft)..*|cluster.peer.(Handlers|PeerCalls)"
           + "|node.(CatalogChanges|Listener|Membership|FirstStart|NodeRepairHost)|cluster.repair.[A-Z].*"

@@ -263,6 +263,10 @@ public final class Node implements AutoCloseable {
     return catalogLog.catalog();
   }
 
+  public Maintenance maintenance() {
+    return new Maintenance(slowPaths);
+  }
+
   public Snapshots snapshots() {
     return slowPaths.snapshots();
   }
@@ -315,27 +319,6 @@ public final class Node implements AutoCloseable {
     port.close();
     slowPaths.onEveryShard(
         shard -> shard.clients().drain().completeOnTimeout(null, DRAIN_SECONDS, TimeUnit.SECONDS));
-  }
-
-  /** Writes the tables' memtables to files. */
-  public void flush(List<Table> tables) {
-    tables.forEach(table -> slowPaths.onEveryShard(shard -> shard.store().flush(table.id())));
-  }
-
-  /** Merges each table's files. */
-  public void compact(List<Table> tables) {
-    tables.forEach(table -> slowPaths.onEveryShard(shard -> shard.store().compact(table.id())));
-    tables.forEach(slowPaths.indexes()::sweep);
-  }
-
-  /** Checks every checksum of the tables' files, and lists the faults. */
-  public List<String> verify(List<Table> tables) {
-    List<String> faults = new ArrayList<>();
-    for (Table table : tables) {
-      slowPaths.onEveryShard(shard -> shard.store().verify(table.id())).forEach(faults::addAll);
-      faults.addAll(slowPaths.indexes().verify(table));
-    }
-    return faults;
   }
 
   /** Answers the requests in progress and stops. Nothing depends on this: the log has it all. */

@@ -72,7 +72,7 @@ class CqlFilesTest {
       return CqlFile.run(session, statement, false, 0);
     }
     String keyspace = session.getKeyspace().orElseThrow().asInternal();
-    three.node().flush(three.tablesOf(keyspace));
+    three.node().maintenance().flush(three.tablesOf(keyspace));
     List<String> whole = CqlFile.run(session, statement, false, 0);
     // Rows of several partitions are sorted together only without paging.
     if (!statement.matches(".* IN .*ORDER BY.*")) {

@@ -176,7 +176,7 @@ class HotPartitionTest {
                   .mapToObj(i -> CompletableFuture.runAsync(() -> client.accept(i), threads))
                   .toArray(CompletableFuture<?>[]::new));
       while (!all.isDone()) {
-        node.node().flush(node.tablesOf("hot"));
+        node.node().maintenance().flush(node.tablesOf("hot"));
         Thread.sleep(20);
       }
       all.get();

@@ -60,7 +60,7 @@ class LargeDerivedRowsTest {
   private static void sweepUntil(String index, long postings) {
     eventually(
         () -> {
-          node.node().compact(List.of(node.node().catalog().table("ks", index)));
+          node.node().maintenance().compact(List.of(node.node().catalog().table("ks", index)));
           String query = "SELECT postings FROM system_views.indexes WHERE index_name = ?";
           assertThat(lone.execute(query, index).one().getLong(0)).isEqualTo(postings);
         });

@@ -31,7 +31,7 @@ class LargeRequestsTest {
         assertThat(select(session, "c > ?", huge)).containsExactly("z");
         assertThat(select(session, "(c, d) <= (?, 0) ORDER BY c DESC", huge))
             .containsExactly("m", "a");
-        node.node().flush(node.node().catalog().tables().stream().toList());
+        node.node().maintenance().flush(node.node().catalog().tables().stream().toList());
       }
       for (String write :
           List.of(

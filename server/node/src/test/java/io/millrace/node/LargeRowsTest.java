@@ -39,7 +39,7 @@ class LargeRowsTest {
   void aCollectionThatFitsAReplyIsReadWhole(String column) {
     String key = "fits " + column;
     grow(key, column, 0, 5, 500);
-    node.node().flush(node.tablesOf("ks"));
+    node.node().maintenance().flush(node.tablesOf("ks"));
     grow(key, column, 5, 10, 500);
     for (String order : List.of("ASC", "DESC")) {
       Row row = session.execute("SELECT * FROM t WHERE k = ? ORDER BY c " + order, key).one();
@@ -54,7 +54,7 @@ class LargeRowsTest {
     String key = "larger " + column;
     String where = " WHERE k = '%s' AND c = 0".formatted(key);
     grow(key, column, 0, 12, 10_000);
-    node.node().flush(node.tablesOf("ks"));
+    node.node().maintenance().flush(node.tablesOf("ks"));
 
     assertThatThrownBy(() -> session.execute("SELECT * FROM t" + where))
         .isInstanceOf(InvalidQueryException.class)

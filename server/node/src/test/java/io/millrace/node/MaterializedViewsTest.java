@@ -185,7 +185,7 @@ class MaterializedViewsTest {
       session.execute(
           "UPDATE t SET e[?] = ? WHERE k = 1 AND c = 1", i, ByteBuffer.allocate(120_000));
     }
-    node.node().flush(node.tablesOf(keyspace));
+    node.node().maintenance().flush(node.tablesOf(keyspace));
     run(
         "UPDATE t SET v = 'b' WHERE k = 1 AND c = 1 IF v = 'a'",
         "DELETE e[0] FROM t WHERE k = 1 AND c = 1",

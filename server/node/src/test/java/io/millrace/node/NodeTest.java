@@ -51,7 +51,7 @@ class NodeTest {
         for (int i = 0; i < rows; i++, written++) {
           session.execute(insert.bind(written, "v" + written));
           if (i == rows / 2) {
-            node.node().flush(node.node().catalog().tables());
+            node.node().maintenance().flush(node.node().catalog().tables());
           }
         }
         assertThat(session.execute("SELECT * FROM k.t").all())

@@ -24,7 +24,7 @@ class OldCatalogTest {
       node.session().execute("CREATE TABLE t (k int PRIMARY KEY)");
       node.session().execute("INSERT INTO t (k) VALUES (1)");
       if (flushed) {
-        node.node().flush(node.node().catalog().tables());
+        node.node().maintenance().flush(node.node().catalog().tables());
       }
     }
     byte[] newest = Files.readAllBytes(catalog);

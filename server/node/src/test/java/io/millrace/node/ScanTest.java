@@ -49,7 +49,7 @@ class ScanTest {
     TestNode.useNewKeyspace(node.session(), "ks");
     node.session().execute("CREATE TABLE t (k int, c int, PRIMARY KEY (k, c))");
     write(item -> item.c % 2 == 0);
-    node.node().flush(node.tablesOf("ks"));
+    node.node().maintenance().flush(node.tablesOf("ks"));
     write(item -> item.c % 2 == 1);
   }
 

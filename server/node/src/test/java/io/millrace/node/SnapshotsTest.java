@@ -100,8 +100,8 @@ class SnapshotsTest {
           threads.submit(
               () -> {
                 while (running.get()) {
-                  source.node().flush(source.tablesOf(keyspace));
-                  source.node().compact(source.tablesOf(keyspace));
+                  source.node().maintenance().flush(source.tablesOf(keyspace));
+                  source.node().maintenance().compact(source.tablesOf(keyspace));
                 }
               });
       try {
@@ -136,7 +136,7 @@ class SnapshotsTest {
               .formatted(i % 20, i));
     }
     session.execute("UPDATE hits SET n = n + 5 WHERE k = 1");
-    source.node().flush(source.tablesOf(keyspace));
+    source.node().maintenance().flush(source.tablesOf(keyspace));
     session.execute("ALTER TABLE wide DROP gone");
     session.execute("ALTER TABLE wide ADD added text");
     session.execute("DELETE FROM wide WHERE k = 3");
@@ -157,7 +157,7 @@ class SnapshotsTest {
       node.session().execute("UPDATE " + keyspace + ".hits SET n = n + 2 WHERE k = 1");
     }
     try (TestNode node = new TestNode(third, "shards=1")) {
-      node.node().compact(node.tablesOf(keyspace));
+      node.node().maintenance().compact(node.tablesOf(keyspace));
       assertThat(strings(node.session(), select)).isEqualTo(expected);
       assertThat(strings(node.session(), "SELECT toJson(n) FROM " + keyspace + ".hits"))
           .containsExactly("7");

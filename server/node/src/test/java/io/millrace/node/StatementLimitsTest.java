@@ -30,7 +30,7 @@ class StatementLimitsTest {
     String longest = "x".repeat(65_535);
     String insert = "INSERT INTO t (k, a, b) VALUES (?, ?, ?)";
     session.execute(insert, longest, longest, "");
-    node.node().flush(node.tablesOf("ks"));
+    node.node().maintenance().flush(node.tablesOf("ks"));
     assertRefused("65535", insert, longest + "x", "", "");
     assertRefused("65535", insert, "k", longest, "x");
     assertRefused("65535", "DELETE FROM t WHERE k = ? AND a < ?", longest, longest + "x");

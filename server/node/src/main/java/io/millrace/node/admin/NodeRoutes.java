@@ -50,11 +50,11 @@ record NodeRoutes(Node node) implements RouteGroup {
   }
 
   private void flush(Call call) {
-    eachTable(call, "Flushing", written(StoreCounters::flushedBytes), node::flush);
+    eachTable(call, "Flushing", written(StoreCounters::flushedBytes), node.maintenance()::flush);
   }
 
   private void compact(Call call) {
-    eachTable(call, "Compacting", written(StoreCounters::compactedBytes), node::compact);
+    eachTable(call, "Compacting", written(StoreCounters::compactedBytes), node.maintenance()::compact);
   }
 
   private void drain(Call call) {
@@ -65,7 +65,7 @@ record NodeRoutes(Node node) implements RouteGroup {
 
   private Reply verify(Call call) throws IOException {
     List<String> faults = new ArrayList<>();
-    eachTable(call, "Verifying", () -> "", tables -> faults.addAll(node.verify(tables)));
+    eachTable(call, "Verifying", () -> "", tables -> faults.addAll(node.maintenance().verify(tables)));
     return Json.reply(Map.of("faults", faults));
   }
 

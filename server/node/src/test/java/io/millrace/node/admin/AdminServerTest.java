@@ -47,7 +47,7 @@ class AdminServerTest {
       session.execute("INSERT INTO k.t (k) VALUES (" + k + ")");
     }
     // A stage counts a batch after its replies have left; a flush follows that on every shard.
-    node.node().flush(node.node().catalog().tables());
+    node.node().maintenance().flush(node.node().catalog().tables());
     String after = scrape();
 
     String applied = "millrace_stage_items_total\\{.*stage=\"memtable apply\".*";

@@ -54,8 +54,8 @@ final class Millrace implements Server {
   private void run(Step.Upkeep upkeep, Player player) {
     List<Table> tables = node.tablesOf(player.keyspace());
     switch (upkeep) {
-      case FLUSH -> node.node().flush(tables);
-      case COMPACT -> node.node().compact(tables);
+      case FLUSH -> node.node().maintenance().flush(tables);
+      case COMPACT -> node.node().maintenance().compact(tables);
       case RESTART -> {
         player.disconnect();
         node.close();

@@ -35,7 +35,7 @@ class IndexModelTest {
         twins.compare(node.node(), 60);
         // What is in sorted files but in no commit of an index must come back from the log too.
         twins.write(session, 10);
-        node.node().flush(node.tablesOf("ks"));
+        node.node().maintenance().flush(node.tablesOf("ks"));
         twins.write(session, 10);
         copyAsACrashLeavesIt(first, crashed);
       }
@@ -45,8 +45,8 @@ class IndexModelTest {
           session.execute("USE ks");
           twins.compare(node.node(), 40);
           twins.write(session, 20);
-          node.node().flush(node.tablesOf("ks"));
-          node.node().compact(node.tablesOf("ks"));
+          node.node().maintenance().flush(node.tablesOf("ks"));
+          node.node().maintenance().compact(node.tablesOf("ks"));
           twins.write(session, 5);
           twins.compare(node.node(), 40);
         }

@@ -192,7 +192,7 @@ class IndexTest {
                     .toList());
       }
       if (round == 0) {
-        node.node().compact(node.tablesOf("ks"));
+        node.node().maintenance().compact(node.tablesOf("ks"));
       }
     }
     refused("SELECT k FROM " + table + " ORDER BY v ANN OF [1, 1, 1, 1]", "LIMIT");
@@ -216,7 +216,7 @@ class IndexTest {
     }
     String query = "SELECT k FROM alike ORDER BY v ANN OF " + point.apply(1000) + " LIMIT 3";
     assertThat(keys(query)).containsExactly(999, 998, 997);
-    node.node().flush(node.tablesOf("ks"));
+    node.node().maintenance().flush(node.tablesOf("ks"));
     assertThat(keys(query)).containsExactly(999, 998, 997);
   }
 
@@ -278,7 +278,7 @@ class IndexTest {
   }
 
   private static void compact(String name) {
-    node.node()
+    node.node().maintenance()
         .compact(node.tablesOf("ks").stream().filter(table -> table.name().equals(name)).toList());
   }
 

@@ -104,8 +104,8 @@ class ReportsTest {
     assertThat(unflushed.get("memtablePartitions").asLong()).isEqualTo(10);
 
     List<Table> table = List.of(node.node().catalog().table("k", "brief"));
-    node.node().flush(table);
-    node.node().compact(table);
+    node.node().maintenance().flush(table);
+    node.node().maintenance().compact(table);
     Row flushed =
         session.execute("SELECT * FROM system_views.table_stats WHERE table_name = 'brief'").one();
     assertThat(flushed.getLong("memtable_bytes")).isZero();
@@ -127,7 +127,7 @@ class ReportsTest {
       session.execute("INSERT INTO merged (k) VALUES (?)", k);
     }
     Table table = node.node().catalog().table("k", "merged");
-    node.node().flush(List.of(table));
+    node.node().maintenance().flush(List.of(table));
     Shard shard = node.node().shards().getFirst();
     CompletableFuture<TableSummary.Merging> seen = new CompletableFuture<>();
     // Looked at in every turn, since so small a merge is soon over.
@@ -146,7 +146,7 @@ class ReportsTest {
                           }
                           return 0;
                         }));
-    node.node().compact(List.of(table));
+    node.node().maintenance().compact(List.of(table));
     assertThat(seen.join().files()).isOne();
     assertThat(seen.join().doneBytes()).isLessThanOrEqualTo(seen.join().totalBytes());
   }

@@ -80,7 +80,7 @@ class RepairTest {
     cluster.stop(2);
     cluster.start(2);
     for (Node node : cluster.nodes()) {
-      node.flush(List.of(table));
+      node.maintenance().flush(List.of(table));
       eventually(() -> assertThat(Stored.heldTombstones(node)).isEqualTo(KEYS / 2));
       Stored.compact(node);
       assertThat(Stored.everything(node, table).units()).isEqualTo(KEYS + 10);

@@ -55,8 +55,8 @@ final class Stored {
   }
 
   static void compact(Node node) {
-    node.flush(node.catalog().tables());
-    node.compact(node.catalog().tables());
+    node.maintenance().flush(node.catalog().tables());
+    node.maintenance().compact(node.catalog().tables());
   }
 
   static String replication(int factor) {

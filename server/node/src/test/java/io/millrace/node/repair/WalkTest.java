@@ -178,7 +178,7 @@ class WalkTest {
   private void execute(TestNode node, String write) {
     node.session().execute(write);
     if (random.nextInt(30) == 0) {
-      node.node().flush(List.of(Stored.table(node.node(), "ks", name)));
+      node.node().maintenance().flush(List.of(Stored.table(node.node(), "ks", name)));
     }
   }
 
