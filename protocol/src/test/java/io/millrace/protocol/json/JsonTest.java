@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.protocol.CqlException;
-import io.millrace.protocol.cql.Parser;
 import io.millrace.protocol.cql.TypeName;
 import io.millrace.protocol.cql.TypeNames;
 import io.millrace.protocol.types.CqlType;

@@ -4,7 +4,6 @@ import io.millrace.catalog.Catalog;
 import io.millrace.catalog.FileCatalogLog;
 import io.millrace.catalog.Member;
 import io.millrace.catalog.MemberCommand;
-import io.millrace.catalog.Table;
 import io.millrace.cluster.Coordinator;
 import io.millrace.cluster.membership.Cluster;
 import io.millrace.cluster.repair.Repairs;

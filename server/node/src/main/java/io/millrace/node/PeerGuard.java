@@ -5,12 +5,10 @@ import io.millrace.cluster.peer.Dialer;
 import io.millrace.cluster.peer.PeerException;
 import io.millrace.cluster.peer.PeerSecurity;
 import io.millrace.cluster.tls.TlsContexts;
-import io.millrace.cluster.tls.TlsFiles;
 import io.millrace.node.auth.Superuser;
 import io.millrace.node.config.Settings;
 import io.millrace.protocol.cql.Password;
 import io.millrace.stages.Loop;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The certificates or the password by which this node and its peers know each other. */

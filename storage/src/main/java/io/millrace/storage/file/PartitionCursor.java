@@ -4,7 +4,6 @@ import io.millrace.stages.Allocator;
 import io.millrace.stages.Memory;
 import io.millrace.storage.merge.Cursor;
 import io.millrace.storage.merge.Step;
-import io.millrace.storage.row.Bound;
 import io.millrace.storage.row.Entry;
 import io.millrace.storage.row.Row;
 import java.util.Arrays;

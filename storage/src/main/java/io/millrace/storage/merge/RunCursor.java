@@ -1,6 +1,5 @@
 package io.millrace.storage.merge;
 
-import io.millrace.storage.row.Bound;
 import io.millrace.storage.row.Entry;
 import io.millrace.storage.row.Row;
 import java.util.Arrays;

@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an operator sees of each fault, and how they get out of it. */
 final class FaultsTest {
-  private static final StoreSettings SALVAGE = new StoreSettings(64 << 20, true, true, RowLimits.DEFAULT);
+  private static final StoreSettings SALVAGE =
+      new StoreSettings(64 << 20, true, true, RowLimits.DEFAULT);
 
   @AutoClose private final Fixture db = new Fixture();
 

@@ -130,7 +130,8 @@ class StressTest {
             """
                 .formatted(dimensions, similarity));
     stress(points + " --duration 0").succeeded();
-    node.maintenance().flush(List.copyOf(node.catalog().existingKeyspace(keyspace).tables().values()));
+    node.maintenance()
+        .flush(List.copyOf(node.catalog().existingKeyspace(keyspace).tables().values()));
     String measure = points + " --no-fill --recall 40";
     assertThat(stress(measure).succeeded().at("/recall").asDouble()).isBetween(0.95, 1.0);
     // Most of the nearest are among the rows that were never written.

@@ -22,7 +22,6 @@ import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import org.apache.ratis.util.LifeCycle;
-import org.jspecify.annotations.Nullable;
 
 /** This node's part in one Raft group. Any thread may call. */
 public final class Voter implements AutoCloseable {

@@ -5,15 +5,12 @@ import io.millrace.catalog.FieldWriter;
 import io.millrace.cluster.journal.DurableFiles;
 import io.millrace.storage.TokenSteps;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.zip.CRC32C;
 import org.slf4j.LoggerFactory;
 
 /**

@@ -54,7 +54,8 @@ record NodeRoutes(Node node) implements RouteGroup {
   }
 
   private void compact(Call call) {
-    eachTable(call, "Compacting", written(StoreCounters::compactedBytes), node.maintenance()::compact);
+    eachTable(
+        call, "Compacting", written(StoreCounters::compactedBytes), node.maintenance()::compact);
   }
 
   private void drain(Call call) {
@@ -65,7 +66,8 @@ record NodeRoutes(Node node) implements RouteGroup {
 
   private Reply verify(Call call) throws IOException {
     List<String> faults = new ArrayList<>();
-    eachTable(call, "Verifying", () -> "", tables -> faults.addAll(node.maintenance().verify(tables)));
+    eachTable(
+        call, "Verifying", () -> "", tables -> faults.addAll(node.maintenance().verify(tables)));
     return Json.reply(Map.of("faults", faults));
   }
 

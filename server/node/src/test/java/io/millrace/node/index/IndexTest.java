@@ -278,7 +278,8 @@ class IndexTest {
   }
 
   private static void compact(String name) {
-    node.node().maintenance()
+    node.node()
+        .maintenance()
         .compact(node.tablesOf("ks").stream().filter(table -> table.name().equals(name)).toList());
   }
 

@@ -17,7 +17,6 @@ import io.millrace.protocol.types.MapType;
 import io.millrace.protocol.types.Values;
 import io.millrace.protocol.wire.ColumnSpec;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;

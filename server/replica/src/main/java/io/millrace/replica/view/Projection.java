@@ -115,7 +115,8 @@ final class Projection {
    * @param after 0 if nothing is left of it
    * @param cover the deletion of a range or of the partition that covers it now
    */
-  void change(long mutation, long before, long after, RangeDeletion cover, long nowSeconds, Mutations out) {
+  void change(
+      long mutation, long before, long after, RangeDeletion cover, long nowSeconds, Mutations out) {
     if (!passes(mutation, after == 0 ? before : after)) {
       return;
     }
