@@ -22,7 +22,6 @@ import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.rpc.RpcType;
-import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.jspecify.annotations.Nullable;
@@ -39,33 +38,38 @@ final class PeerRpc implements RaftServerRpc {
 
   private final PeerCalls calls;
 
-  /** Answers for whichever server a request is addressed to. */
-  PeerRpc(PeerCalls calls, Function<RaftRpcRequestProto, RaftServer> servers) {
+  /** Answers for whichever voter a request is addressed to. */
+  PeerRpc(PeerCalls calls, Function<RaftRpcRequestProto, VoterInbox> voters) {
     this.calls = calls;
     calls.serve(
         VOTE,
         (_, bytes) -> {
           var request = RequestVoteRequestProto.parseFrom(bytes);
-          return servers.apply(request.getServerRequest()).requestVote(request).toByteArray();
+          return voters
+              .apply(request.getServerRequest())
+              .server()
+              .requestVote(request)
+              .toByteArray();
         });
     calls.serve(
         APPEND,
         (_, bytes) -> {
           var request = AppendEntriesRequestProto.parseFrom(bytes);
-          return servers.apply(request.getServerRequest()).appendEntries(request).toByteArray();
+          return voters.apply(request.getServerRequest()).append(request).toByteArray();
         });
     calls.serve(
         SNAPSHOT,
         (_, bytes) -> {
           var request = InstallSnapshotRequestProto.parseFrom(bytes);
-          return servers.apply(request.getServerRequest()).installSnapshot(request).toByteArray();
+          return voters.apply(request.getServerRequest()).install(request).toByteArray();
         });
     calls.serve(
         ELECT,
         (_, bytes) -> {
           var request = StartLeaderElectionRequestProto.parseFrom(bytes);
-          return servers
+          return voters
               .apply(request.getServerRequest())
+              .server()
               .startLeaderElection(request)
               .toByteArray();
         });

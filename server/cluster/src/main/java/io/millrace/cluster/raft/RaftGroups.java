@@ -16,7 +16,6 @@ import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.statemachine.StateMachine;
 import org.apache.ratis.util.ExitUtils;
 
 /**
@@ -27,7 +26,7 @@ import org.apache.ratis.util.ExitUtils;
 public final class RaftGroups {
   private final UUID self;
   private final PeerRpc rpc;
-  private final Map<RaftGroupId, RaftServer> servers = new ConcurrentHashMap<>();
+  private final Map<RaftGroupId, VoterInbox> inboxes = new ConcurrentHashMap<>();
 
   public RaftGroups(UUID self, PeerCalls calls) {
     this.self = self;
@@ -35,12 +34,12 @@ public final class RaftGroups {
     ExitUtils.disableSystemExit();
   }
 
-  private RaftServer addressee(RaftRpcRequestProto request) {
-    RaftServer server = servers.get(RaftGroupId.valueOf(request.getRaftGroupId().getId()));
-    if (server == null) {
+  private VoterInbox addressee(RaftRpcRequestProto request) {
+    VoterInbox inbox = inboxes.get(RaftGroupId.valueOf(request.getRaftGroupId().getId()));
+    if (inbox == null) {
       throw PeerException.failed("this node is not in that Raft group");
     }
-    return server;
+    return inbox;
   }
 
   /**
@@ -55,7 +54,7 @@ public final class RaftGroups {
       Path directory,
       List<UUID> founders,
       RaftProperties properties,
-      StateMachine machine)
+      SnapshotMachine machine)
       throws IOException {
     RaftGroupId id = RaftGroupId.valueOf(group);
     RaftServerConfigKeys.setStorageDir(properties, List.of(directory.toFile()));
@@ -72,8 +71,9 @@ public final class RaftGroups {
             .build();
     try {
       server.start();
-      Voter voter = new Voter(server, id, () -> servers.remove(id, server));
-      servers.put(id, server);
+      VoterInbox inbox = new VoterInbox(server.getDivision(id), machine);
+      Voter voter = new Voter(server, id, () -> inboxes.remove(id, inbox));
+      inboxes.put(id, inbox);
       return voter;
     } catch (IOException | RuntimeException e) {
       server.close();

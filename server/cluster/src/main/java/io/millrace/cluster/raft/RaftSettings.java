@@ -42,6 +42,10 @@ public final class RaftSettings {
     Log.setLogMetadataEnabled(properties, false);
     Log.setPurgeUptoSnapshotIndex(properties, true);
     Log.setPurgeGap(properties, entriesPerSnapshot);
+    // So a follower that is only a little behind needs no snapshot.
+    Log.setPurgePreservationLogNum(properties, entriesPerSnapshot);
+    // VoterInbox has put appends in order. Ratis's own way takes a longer retry for a mere repeat.
+    Log.setAppendEntriesComposeEnabled(properties, false);
 
     Snapshot.setAutoTriggerEnabled(properties, true);
     Snapshot.setAutoTriggerThreshold(properties, entriesPerSnapshot);

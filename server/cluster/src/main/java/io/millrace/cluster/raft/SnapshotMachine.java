@@ -4,13 +4,16 @@ import io.millrace.catalog.FieldWriter;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.io.MD5Hash;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
@@ -23,6 +26,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.AtomicFileOutputStream;
 import org.apache.ratis.util.LifeCycle;
 import org.apache.ratis.util.MD5FileUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A state machine whose state fits in one file, and whose answer to an entry is a flag. Its three
@@ -30,6 +34,11 @@ import org.apache.ratis.util.MD5FileUtil;
  */
 public abstract class SnapshotMachine extends BaseStateMachine {
   private final SimpleStateMachineStorage snapshots = new SimpleStateMachineStorage();
+  private volatile @Nullable VoterFiles files;
+  private volatile boolean loading;
+
+  /** The thread that has read the new snapshot, until Ratis too has done with it. */
+  private volatile @Nullable Thread loader;
 
   /** Returns whether the entry was accepted. If this throws, Ratis stops. */
   protected abstract boolean apply(long term, byte[] entry);
@@ -42,12 +51,27 @@ public abstract class SnapshotMachine extends BaseStateMachine {
   public void initialize(RaftServer server, RaftGroupId group, RaftStorage storage)
       throws IOException {
     super.initialize(server, group, storage);
+    files = new VoterFiles(storage);
+    files.restoreSnapshots();
     snapshots.init(storage);
-    reinitialize();
+    start();
+    SingleFileSnapshotInfo latest = snapshots.getLatestSnapshot();
+    if (latest != null) {
+      files.deleteSegmentsCoveredBy(
+          latest.getIndex(),
+          RaftServerConfigKeys.Log.Appender.bufferByteLimit(server.getProperties()));
+    }
   }
 
+  /** Ratis calls this when it has received a whole snapshot, and is about to install it. */
   @Override
   public synchronized void pause() {
+    try {
+      Objects.requireNonNull(files).syncReceived();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    loading = true;
     if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
       getLifeCycle().transition(LifeCycle.State.PAUSED);
     }
@@ -55,6 +79,26 @@ public abstract class SnapshotMachine extends BaseStateMachine {
 
   @Override
   public synchronized void reinitialize() throws IOException {
+    start();
+    loader = Thread.currentThread();
+  }
+
+  /** Ratis does not say when it has finished a load, but this is the next thing that it asks. */
+  @Override
+  public TermIndex getLastAppliedTermIndex() {
+    if (Thread.currentThread().equals(loader)) {
+      loader = null;
+      loading = false;
+    }
+    return super.getLastAppliedTermIndex();
+  }
+
+  /** Whether a snapshot that was installed now would go unnoticed. */
+  boolean isLoading() {
+    return loading;
+  }
+
+  private synchronized void start() throws IOException {
     getLifeCycle().startAndTransition(this::load, IOException.class);
   }
 

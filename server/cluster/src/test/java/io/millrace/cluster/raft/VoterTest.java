@@ -3,34 +3,33 @@ package io.millrace.cluster.raft;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
-import io.millrace.cluster.peer.PeerCalls;
-import io.millrace.cluster.peer.PeerException;
-import io.millrace.cluster.peer.Verb;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.statemachine.impl.BaseStateMachine;
 import org.apache.ratis.util.LifeCycle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class VoterTest {
-  private static final class NoPeers implements PeerCalls {
-    @Override
-    public void serve(Verb verb, Handler handler) {}
-
-    @Override
-    public CompletableFuture<byte[]> call(UUID member, Verb verb, byte[] request) {
-      return CompletableFuture.failedFuture(PeerException.failed("there is no peer"));
-    }
-  }
-
-  private static final class SlowToStop extends BaseStateMachine {
+  private static final class SlowToStop extends SnapshotMachine {
     final CompletableFuture<Void> stopping = new CompletableFuture<>();
     final CompletableFuture<Void> mayStop = new CompletableFuture<>();
+
+    @Override
+    protected boolean apply(long term, byte[] entry) {
+      return true;
+    }
+
+    @Override
+    protected byte[] save() {
+      return new byte[0];
+    }
+
+    @Override
+    protected void restore(byte[] snapshot) {}
 
     @Override
     public void close() {
@@ -44,7 +43,7 @@ class VoterTest {
     UUID self = new UUID(1, 1);
     SlowToStop machine = new SlowToStop();
     Voter voter =
-        new RaftGroups(self, new NoPeers())
+        new RaftGroups(self, new FaultyPeers().of(self))
             .open(
                 new UUID(2, 2),
                 directory,
