@@ -56,11 +56,9 @@ public abstract class SnapshotMachine extends BaseStateMachine {
     snapshots.init(storage);
     start();
     SingleFileSnapshotInfo latest = snapshots.getLatestSnapshot();
-    if (latest != null) {
-      files.deleteSegmentsCoveredBy(
-          latest.getIndex(),
-          RaftServerConfigKeys.Log.Appender.bufferByteLimit(server.getProperties()));
-    }
+    files.fitLogTo(
+        latest == null ? TermIndex.INITIAL_VALUE : latest.getTermIndex(),
+        RaftServerConfigKeys.Log.Appender.bufferByteLimit(server.getProperties()));
   }
 
   /** Ratis calls this when it has received a whole snapshot, and is about to install it. */

@@ -5,10 +5,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.ratis.server.RaftServerConfigKeys.Log.CorruptionPolicy;
-import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.segmented.LogSegment;
 import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 import org.apache.ratis.server.storage.RaftStorage;
@@ -16,8 +17,8 @@ import org.apache.ratis.util.FileUtils;
 import org.apache.ratis.util.SizeInBytes;
 
 /**
- * Makes the installation of a snapshot safe against a crash at any point. Ratis 3.3 writes the
- * snapshot without a sync, swaps directories with two renames, and then deletes the log it covers.
+ * Makes the installation of a snapshot safe against a crash. Ratis 3.3 writes the snapshot without
+ * a sync, swaps directories with two renames, and then deletes the log it covers.
  */
 record VoterFiles(RaftStorage storage) {
   /** Call it before a snapshot that has been received takes the place of the log. */
@@ -46,21 +47,56 @@ record VoterFiles(RaftStorage storage) {
     FileUtils.deleteFully(storage.getStorageDir().getTmpDir());
   }
 
-  /** One that is left behind makes a gap in the log, which Ratis refuses to open or to extend. */
-  void deleteSegmentsCoveredBy(long snapshotIndex, SizeInBytes maxEntry) throws IOException {
-    for (LogSegmentPath segment : LogSegmentPath.getLogSegmentPaths(storage)) {
-      AtomicLong last = new AtomicLong(RaftLog.INVALID_LOG_INDEX);
+  /**
+   * Deletes the segments that the snapshot covers, since one that is left behind makes a gap which
+   * Ratis refuses to open or to extend; and all of them, if they contradict the snapshot.
+   */
+  void fitLogTo(TermIndex snapshot, SizeInBytes maxEntry) throws IOException {
+    List<Segment> segments = new ArrayList<>();
+    for (LogSegmentPath path : LogSegmentPath.getLogSegmentPaths(storage)) {
+      segments.add(Segment.read(path, maxEntry));
+    }
+    boolean contradicts =
+        segments.stream()
+            .flatMap(segment -> segment.entries().stream())
+            .anyMatch(entry -> entry.getIndex() == snapshot.getIndex() && !entry.equals(snapshot));
+    List<Segment> useless =
+        contradicts
+            ? segments.reversed()
+            : segments.stream().takeWhile(each -> each.endsBy(snapshot.getIndex())).toList();
+    if (useless.size() < segments.size()
+        && segments.get(useless.size()).startsAfter(snapshot.getIndex() + 1)) {
+      throw new IOException("Entries are missing before " + segments.get(useless.size()).file());
+    }
+    DurableFiles.sync(storage.getStorageDir().getRoot().toPath());
+    for (Segment segment : useless) {
+      Files.delete(segment.file());
+    }
+  }
+
+  private record Segment(Path file, List<TermIndex> entries) {
+    static Segment read(LogSegmentPath path, SizeInBytes maxEntry) throws IOException {
+      List<TermIndex> entries = new ArrayList<>();
       LogSegment.readSegmentFile(
-          segment.getPath().toFile(),
-          segment.getStartEnd(),
+          path.getPath().toFile(),
+          path.getStartEnd(),
           maxEntry,
           CorruptionPolicy.EXCEPTION,
           null,
-          entry -> last.set(entry.getIndex()));
-      if (last.get() > snapshotIndex) {
-        return;
-      }
-      Files.delete(segment.getPath());
+          entry -> entries.add(TermIndex.valueOf(entry)));
+      return new Segment(path.getPath(), entries);
+    }
+
+    /** A closed segment is named by its last entry, which holds even if the file was cut short. */
+    boolean endsBy(long index) {
+      String name = String.valueOf(file.getFileName());
+      return name.contains("-")
+          ? Long.parseLong(name.substring(name.indexOf('-') + 1)) <= index
+          : entries.isEmpty() || entries.getLast().getIndex() <= index;
+    }
+
+    boolean startsAfter(long index) {
+      return !entries.isEmpty() && entries.getFirst().getIndex() > index;
     }
   }
 }

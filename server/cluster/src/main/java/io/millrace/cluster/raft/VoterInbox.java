@@ -1,6 +1,7 @@
 package io.millrace.cluster.raft;
 
 import io.millrace.cluster.peer.PeerException;
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
@@ -10,6 +11,7 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,17 +54,31 @@ final class VoterInbox {
           while (machine.isLoading() && division.getInfo().isAlive()) {
             Thread.sleep(1);
           }
+          checkLog(TermIndex.valueOf(request.getSnapshotChunk().getTermIndex()));
           return reply;
         });
   }
 
   /** Ratis takes the list of voters even from a request that it turns down. */
   private InstallSnapshotRequestProto withoutStaleVoters(InstallSnapshotRequestProto request) {
-    boolean stale =
-        request.getLeaderTerm() < division.getInfo().getCurrentTerm()
-            || request.getSnapshotChunk().getTermIndex().getIndex()
-                <= division.getRaftLog().getLastCommittedIndex();
-    return stale ? request.toBuilder().clearLastRaftConfigurationLogEntryProto().build() : request;
+    boolean addsNothing =
+        request.getSnapshotChunk().getTermIndex().getIndex()
+                <= division.getRaftLog().getLastCommittedIndex()
+            && request.getLastRaftConfigurationLogEntryProto().getIndex()
+                <= division.getRaftConf().getLogEntryIndex();
+    return addsNothing || request.getLeaderTerm() < division.getInfo().getCurrentTerm()
+        ? request.toBuilder().clearLastRaftConfigurationLogEntryProto().build()
+        : request;
+  }
+
+  /** Ratis keeps a deposed leader's entries, and would pass them on. Opening anew drops them. */
+  private void checkLog(TermIndex snapshot) throws IOException {
+    TermIndex logged = division.getRaftLog().getTermIndex(snapshot.getIndex());
+    if (logged != null
+        && !logged.equals(snapshot)
+        && division.getRaftLog().getSnapshotIndex() == snapshot.getIndex()) {
+      throw new IOException("The log has " + logged + " where the snapshot has " + snapshot);
+    }
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.millrace.cluster.raft;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.cluster.journal.DurableFiles;
 import java.io.IOException;
@@ -95,6 +96,24 @@ class VoterFilesTest {
     assertThat(first).doesNotExist();
     Files.write(first, bytes);
     assertThat(log(1)).isEqualTo(68);
+  }
+
+  @Test
+  void theLogHasAnotherTermWhereTheSnapshotEnds() throws Exception {
+    log(9);
+    Path snapshot = DurableFiles.list(in("sm"), "snapshot\\.\\d+_\\d+").getLast();
+    long counted = ByteBuffer.wrap(Files.readAllBytes(snapshot)).getLong();
+    assertThat(counted).isLessThan(9);
+    // As if a later leader had sent it, who never had the entries that follow.
+    Files.move(snapshot, Path.of(snapshot.toString().replace("snapshot.1_", "snapshot.2_")));
+    assertThat(log(0)).isEqualTo(counted);
+  }
+
+  @Test
+  void aLogWhoseSnapshotIsGoneIsRefused() throws Exception {
+    log(60);
+    DurableFiles.delete(in("sm"));
+    assertThatThrownBy(() -> log(0)).hasStackTraceContaining("Entries are missing before");
   }
 
   @Test
