@@ -22,8 +22,9 @@ record Bounds(int identity, long start, long end) {
   private static final int BYTES = 28;
 
   static Bounds read(Path file) throws IOException {
-    ByteBuffer in = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
-    if (in.remaining() != BYTES || in.getInt(BYTES - Integer.BYTES) != checksum(in)) {
+    byte[] bytes = Files.readAllBytes(file);
+    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    if (bytes.length != BYTES || in.getInt(BYTES - Integer.BYTES) != checksum(bytes)) {
       throw new IOException(file + " is damaged; restore it, or move its directory away");
     }
     if (in.getInt() != VERSION) {
@@ -43,10 +44,10 @@ record Bounds(int identity, long start, long end) {
   byte[] toBytes() {
     ByteBuffer out = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN);
     out.putInt(VERSION).putInt(identity).putLong(start).putLong(end);
-    return out.putInt(checksum(out)).array();
+    return out.putInt(checksum(out.array())).array();
   }
 
-  private static int checksum(ByteBuffer bytes) {
-    return Checksums.crc32c(bytes.array(), 0, BYTES - Integer.BYTES);
+  private static int checksum(byte[] bytes) {
+    return Checksums.crc32c(bytes, 0, BYTES - Integer.BYTES);
   }
 }
