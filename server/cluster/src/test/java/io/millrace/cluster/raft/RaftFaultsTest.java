@@ -97,7 +97,7 @@ class RaftFaultsTest {
     final RaftGroups groups;
     private Thread thread;
     private volatile boolean stopped;
-    volatile Digest machine;
+    volatile Digest machine = new Digest();
 
     Node(UUID id) {
       this.id = id;
@@ -172,6 +172,8 @@ class RaftFaultsTest {
   void anyTwoVotersGoOnAfterAnyFaults() throws Exception {
     List<Node> nodes = new ArrayList<>(IDS.stream().map(Node::new).toList());
     try (peers) {
+      // Ratis counts no vote from an empty log, which may be that of a voter that lost its disk.
+      await(() -> nodes.stream().allMatch(node -> node.machine.count > 0), "a first entry");
       for (int round = 0; round < ROUNDS; round++) {
         for (int faults = random.nextInt(1, 4); faults > 0; faults--) {
           Collections.shuffle(nodes, random);
