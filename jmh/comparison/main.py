@@ -7,7 +7,7 @@ import sys
 import time
 from contextlib import closing
 
-from . import cassandra_install, plots
+from . import cassandra_install, limits, plots
 from .cassandra import Cassandra
 from .millrace import Millrace
 from .options import JMH, Options, parse
@@ -43,7 +43,8 @@ def measure(options: Options) -> Results:
         f"Scale {options.scale:g}, seed {options.seed}, {options.memory_mb} MiB; "
         f"runs for each row: {options.runs} of {options.seconds:g} s."
     )
-    results = Results(method, options.servers, {scenario.name: Row(scenario.title) for scenario in chosen})
+    rows = {scenario.name: Row(scenario.title) for scenario in chosen}
+    results = Results(method, limits.measure(options), options.servers, rows)
     began = time.monotonic()
     for server in options.servers:
         own = [scenario for scenario in chosen if server == "millrace" or not scenario.millrace_only]

@@ -6,6 +6,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from .limits import Limits
 from .model import Outcome
 from .usage import Usage
 
@@ -28,6 +29,7 @@ class Row:
 @dataclass
 class Results:
     method: str
+    limits: Limits
     servers: list[str]
     rows: dict[str, Row]
 
@@ -42,4 +44,4 @@ class Results:
         for name, row in rows.items():
             for server, outcome in saved["rows"][name]["outcomes"].items():
                 row.outcomes[server] = Outcome(**outcome | {"usage": Usage(**outcome["usage"])})
-        return Results(saved["method"], saved["servers"], rows)
+        return Results(saved["method"], Limits(**saved["limits"]), saved["servers"], rows)

@@ -11,7 +11,7 @@ KERNEL_ENTRY_US = 0.5
 
 
 def markdown(results: Results) -> str:
-    parts = [results.method, _speeds(results), _notes(results), _bytes(results), _kernel(results)]
+    parts = [results.method, _speeds(results), _notes(results), _limits(results), _bytes(results), _kernel(results)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -55,14 +55,28 @@ def _notes(results: Results) -> str:
     return "\n".join(f"- {note} ({', '.join(names)})." for note, names in places.items())
 
 
+def _limits(results: Results) -> str:
+    limits = results.limits
+    return (
+        f"With no database, loopback carried {number(limits.socket_bytes / 1e6)} MB/s and the disk took "
+        f"{number(limits.disk_bytes / 1e6)} MB/s. A synced write of 4 KiB had a p90 of {number(limits.sync_p90_us)} µs."
+    )
+
+
 def _bytes(results: Results) -> str:
-    lines = []
+    lines, limits = [], results.limits
     for title, outcome in _outcomes(results):
         usage = outcome.usage
         moved = (outcome.socket_bytes, usage.disk_read_bytes, usage.disk_written_bytes)
         if max(moved) > BYTES_WORTH_SHOWING * usage.seconds:
-            lines.append([title, *(number(count / usage.seconds / 1e6) for count in moved)])
-    return _table(["MB/s", "Client sockets", "Read from disk", "Written to disk"], lines)
+            sockets, read, written = (count / usage.seconds for count in moved)
+            lines.append([
+                title,
+                *(number(rate / 1e6) for rate in (sockets, read, written)),
+                f"{sockets / limits.socket_bytes:.0%}",
+                f"{written / limits.disk_bytes:.0%}",
+            ])
+    return _table(["MB/s", "Client sockets", "Read from disk", "Written to disk", "Of loopback", "Of the disk"], lines)
 
 
 def _kernel(results: Results) -> str:
