@@ -18,35 +18,62 @@ public class Allocator {
   public static final int HUGE_PAGE = 2 << 20;
 
   private final AtomicLong usedBytes = new AtomicLong();
+  private final Stock<Long> spareBlocks;
+  private final Stock<Long> sparePages;
+
+  /** Makes an allocator that keeps nothing that is freed. */
+  public Allocator() {
+    this(0);
+  }
+
+  /** Keeps up to so much of what is freed in a {@link Stock}, until {@link #dropSpare}. */
+  public Allocator(long spareBytes) {
+    spareBlocks = new Stock<>(spareBytes / 2, (address, _) -> UnsafeApi.freeMemory(address));
+    sparePages = new Stock<>(spareBytes / 2, Pages::unmap);
+  }
 
   /** Returns uninitialised memory. Release it with {@link #free} and the same size. */
   public long allocate(long bytes) {
-    long address = UnsafeApi.allocateMemory(bytes);
+    Long spare = spareBlocks.take(bytes);
+    long address = spare == null ? UnsafeApi.allocateMemory(bytes) : spare;
     usedBytes.addAndGet(bytes);
     return address;
   }
 
   public void free(long address, long bytes) {
-    UnsafeApi.freeMemory(address);
+    if (spareBlocks.keeps(bytes)) {
+      spareBlocks.give(address, bytes);
+    } else {
+      UnsafeApi.freeMemory(address);
+    }
     usedBytes.addAndGet(-bytes);
   }
 
   /**
-   * Returns zeroed, page-aligned memory straight from the kernel, which is not resident until it is
-   * touched and stops being so at {@link #freePages}. Each call is a system call, and each first
-   * touch a fault, so callers pool what they get.
+   * Returns uninitialised, page-aligned memory. Unless it is spare, it comes straight from the
+   * kernel: that is a system call, and a fault for each first touch, so callers pool what they get.
    */
   public long allocatePages(long bytes) {
     long length = BitUtil.align(bytes, PAGE);
-    long address = Pages.map(length);
+    Long spare = sparePages.take(length);
+    long address = spare == null ? Pages.map(length) : spare;
     usedBytes.addAndGet(length);
     return address;
   }
 
   public void freePages(long address, long bytes) {
     long length = BitUtil.align(bytes, PAGE);
-    Pages.unmap(address, length);
+    if (sparePages.keeps(length)) {
+      sparePages.give(address, length);
+    } else {
+      Pages.unmap(address, length);
+    }
     usedBytes.addAndGet(-length);
+  }
+
+  public void dropSpare() {
+    spareBlocks.close();
+    sparePages.close();
   }
 
   public long usedBytes() {

@@ -51,7 +51,9 @@ public final class NativeBuffer implements AutoCloseable {
   public long extend(int bytes) {
     int start = length;
     if (bytes > capacity - start) {
-      move(Math.max(Math.addExact(start, bytes), (int) Math.min(2L * capacity, 1 << 30)));
+      int needed = Math.addExact(start, bytes);
+      long ample = Stock.roundUp(Math.max(needed, 2L * capacity));
+      move(Math.max(needed, (int) Math.min(ample, 1 << 30)));
     }
     length = start + bytes;
     return address + start;

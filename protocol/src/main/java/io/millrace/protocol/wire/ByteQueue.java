@@ -4,14 +4,20 @@ package io.millrace.protocol.wire;
 final class ByteQueue {
   private static final byte[] NONE = {};
 
+  /** A message's whole length is set aside once this part of it has arrived. */
+  private static final int TRUSTED_FRACTION = 8;
+
   private final int keptCapacity;
+  private final ArraySource arrays;
+  private int expectedBytes;
   private byte[] bytes = NONE;
   private int start;
   private int end;
 
   /** Makes a queue that grows eagerly up to {@code keptCapacity}, and shrinks back to it. */
-  ByteQueue(int keptCapacity) {
+  ByteQueue(int keptCapacity, ArraySource arrays) {
     this.keptCapacity = keptCapacity;
+    this.arrays = arrays;
   }
 
   byte[] array() {
@@ -35,13 +41,23 @@ final class ByteQueue {
     if (count > bytes.length - end) {
       // Room in proportion to what is moved keeps the cost of moving linear.
       int needed = Math.addExact(size(), Math.max(count, size() / 2));
-      moveTo(
-          needed <= bytes.length
-              ? bytes
-              : new byte[Math.max(needed, 2 * Math.min(bytes.length, keptCapacity / 2))]);
+      moveTo(needed <= bytes.length ? bytes : larger(needed, count));
     }
     end += count;
     return end - count;
+  }
+
+  private byte[] larger(int needed, int count) {
+    if (expectedBytes > keptCapacity && needed > expectedBytes / TRUSTED_FRACTION) {
+      // The last append may bring the start of the next message too.
+      return arrays.take(Math.addExact(Math.max(expectedBytes, size()), count));
+    }
+    return arrays.take(Math.max(needed, 2 * Math.min(bytes.length, keptCapacity / 2)));
+  }
+
+  /** Says how long the message at the start will be, so that it need not be moved often. */
+  void expect(int messageBytes) {
+    expectedBytes = messageBytes;
   }
 
   /** Makes room for {@code count} more bytes, and no spare. */
@@ -70,13 +86,16 @@ final class ByteQueue {
 
   /** Lets go of an array that is mostly unused. */
   void trim() {
-    if (size() < bytes.length / 4) {
+    if (size() < bytes.length / 4 && (size() == 0 || expectedBytes < bytes.length / 2)) {
       moveTo(size() == 0 ? NONE : new byte[size()]);
     }
   }
 
   private void moveTo(byte[] target) {
     System.arraycopy(bytes, start, target, 0, size());
+    if (target != bytes) {
+      arrays.give(bytes);
+    }
     bytes = target;
     end -= start;
     start = 0;

@@ -60,19 +60,23 @@ public final class FrameDecoder {
 
   /** Makes a decoder that refuses bodies longer than {@code maxFrameBytes}, compressed or not. */
   public FrameDecoder(int maxFrameBytes) {
-    this(maxFrameBytes, false, KEPT_CAPACITY);
+    this(maxFrameBytes, ArraySource.HEAP);
   }
 
-  private FrameDecoder(int maxFrameBytes, boolean replies, int keptCapacity) {
+  public FrameDecoder(int maxFrameBytes, ArraySource arrays) {
+    this(maxFrameBytes, false, KEPT_CAPACITY, arrays);
+  }
+
+  private FrameDecoder(int maxFrameBytes, boolean replies, int keptCapacity, ArraySource arrays) {
     this.maxFrameBytes = maxFrameBytes;
     this.replies = replies;
-    input = new ByteQueue(keptCapacity);
-    unpacked = new ByteQueue(keptCapacity);
+    input = new ByteQueue(keptCapacity, arrays);
+    unpacked = new ByteQueue(keptCapacity, arrays);
   }
 
   /** Makes a client's decoder, which keeps its buffers, and gives each reply's body whole. */
   public static FrameDecoder ofReplies(int maxFrameBytes) {
-    return new FrameDecoder(maxFrameBytes, true, maxFrameBytes);
+    return new FrameDecoder(maxFrameBytes, true, maxFrameBytes, ArraySource.HEAP);
   }
 
   /** Adds {@code count} bytes to the input; the caller copies them to the returned offset. */
@@ -150,6 +154,8 @@ public final class FrameDecoder {
   public boolean next() {
     wantedBytes = 0;
     wantedSegmentBytes = 0;
+    input.expect(0);
+    unpacked.expect(0);
     if (!mustClose
         && (segment == null ? nextEnvelope(input, input.size()) : nextInSegments(segment))) {
       return true;
@@ -302,6 +308,7 @@ public final class FrameDecoder {
     }
     if (size > available || declared > allowedBytes) {
       wantedBytes = (int) declared;
+      source.expect(declared > allowedBytes ? 0 : (int) size);
       return false;
     }
     source.consume((int) size);

@@ -26,12 +26,15 @@ public final class WireWriter {
   /** Past this a writer grows by a quarter, since the old array and the new must both fit. */
   private static final int DOUBLING_BYTES = 1 << 20;
 
+  private static final int FIRST_BYTES = 64;
+
   private final @Nullable IntConsumer guard;
+  private final ArraySource arrays;
   private byte[] bytes;
   private int length;
 
   public WireWriter() {
-    this(64);
+    this(FIRST_BYTES);
   }
 
   public WireWriter(int capacity) {
@@ -40,7 +43,13 @@ public final class WireWriter {
 
   /** The guard is told the length that is needed before the array grows, and may throw. */
   public WireWriter(int capacity, @Nullable IntConsumer guard) {
+    this(capacity, guard, ArraySource.HEAP);
+  }
+
+  /** The source gets an array back at a {@link #reset}, never as the writer grows. */
+  public WireWriter(int capacity, @Nullable IntConsumer guard, ArraySource arrays) {
     this.guard = guard;
+    this.arrays = arrays;
     bytes = new byte[capacity];
   }
 
@@ -70,7 +79,8 @@ public final class WireWriter {
   public void reset(int keptCapacity) {
     length = 0;
     if (bytes.length > keptCapacity) {
-      bytes = new byte[keptCapacity];
+      arrays.give(bytes);
+      bytes = new byte[Math.min(keptCapacity, FIRST_BYTES)];
     }
   }
 
@@ -243,6 +253,8 @@ public final class WireWriter {
         needed < DOUBLING_BYTES
             ? 2L * bytes.length
             : Math.max(bytes.length + bytes.length / 4L, needed + DOUBLING_BYTES / 16);
-    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_CAPACITY, Math.max(needed, ample)));
+    byte[] larger = arrays.take((int) Math.min(MAX_CAPACITY, Math.max(needed, ample)));
+    System.arraycopy(bytes, 0, larger, 0, length);
+    bytes = larger;
   }
 }

@@ -18,6 +18,7 @@ import io.millrace.query.Statements;
 import io.millrace.query.expression.UniqueTime;
 import io.millrace.query.run.NodeServices;
 import io.millrace.query.run.ShardContext;
+import io.millrace.query.run.SpareArrays;
 import io.millrace.replica.Replica;
 import io.millrace.replica.Traffic;
 import io.millrace.replica.index.IndexedShard;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class Shard implements AutoCloseable {
   private final Scheduler scheduler;
   private final Disk disk;
-  private final Allocator allocator = new Allocator();
+  private final Allocator allocator;
   private final Store store;
   private final Replica replica;
   private final Coordinator coordinator;
@@ -76,6 +77,7 @@ public final class Shard implements AutoCloseable {
     Settings settings = common.settings();
     this.scheduler = scheduler;
     this.disk = disk;
+    allocator = new Allocator(settings.spareBytesPerShard());
     store =
         new Store(
             scheduler,
@@ -95,7 +97,13 @@ public final class Shard implements AutoCloseable {
             replica,
             common.limits().requests() + ForwardedRequests.MAX);
     ShardContext context =
-        new ShardContext(scheduler, coordinator, allocator, common.services(), common.catalog());
+        new ShardContext(
+            scheduler,
+            coordinator,
+            allocator,
+            new SpareArrays(common.limits().spareBytes()),
+            common.services(),
+            common.catalog());
     statements =
         new Statements(
             context,
@@ -186,5 +194,6 @@ public final class Shard implements AutoCloseable {
     }
     coordinator.close();
     replica.close();
+    allocator.dropSpare();
   }
 }

@@ -53,7 +53,7 @@ public abstract class Execution implements Call, AutoCloseable {
   private final Statements statements;
   private final ShardContext shard;
   private final StatementRequest request = new StatementRequest();
-  private final WireWriter reply = new WireWriter(256, this::holdReply);
+  private final WireWriter reply;
   private final WireWriter constants = new WireWriter(0);
   private final Scope scope;
   private @Nullable BatchRequest batch;
@@ -72,6 +72,7 @@ public abstract class Execution implements Call, AutoCloseable {
   protected Execution(Statements statements) {
     this.statements = statements;
     this.shard = statements.shard();
+    this.reply = new WireWriter(256, this::holdReply, shard.arrays());
     this.scope = new Scope(statements.uniqueTime(), statements.maxRoomBytes());
   }
 

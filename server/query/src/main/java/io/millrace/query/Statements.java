@@ -1,5 +1,6 @@
 package io.millrace.query;
 
+
 import io.millrace.catalog.Catalog;
 import io.millrace.protocol.CqlException;
 import io.millrace.protocol.cql.ParsedStatement;
@@ -92,7 +93,7 @@ public final class Statements {
     return shard.catalog().roles().role(name) != null;
   }
 
-  ShardContext shard() {
+  public ShardContext shard() {
     return shard;
   }
 

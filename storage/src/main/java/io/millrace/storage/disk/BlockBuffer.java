@@ -5,7 +5,7 @@ import io.millrace.stages.Memory;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
-/** Native memory that is aligned for a {@link Disk}, and zeroed when it is new. */
+/** Native memory that is aligned for a {@link Disk}. A new one has any content. */
 public final class BlockBuffer implements AutoCloseable {
   private final Allocator allocator;
   private final CRC32C crc = new CRC32C();

@@ -1,6 +1,7 @@
 package io.millrace.storage.disk;
 
 import io.millrace.stages.Allocator;
+import io.millrace.stages.Memory;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -30,10 +31,11 @@ public final class Futures {
     return opened.thenCompose(file -> andFinally(opened.thenCompose(work), file::close));
   }
 
-  /** Lends a buffer to some work, and frees it afterwards. */
+  /** Lends a buffer of zeros to some work, and frees it afterwards. */
   public static <T> CompletableFuture<T> withBuffer(
       Allocator allocator, int bytes, Function<BlockBuffer, CompletableFuture<T>> work) {
     BlockBuffer buffer = new BlockBuffer(allocator, bytes);
+    Memory.fill(buffer.address(), buffer.capacity(), 0);
     return CompletableFuture.completedFuture(buffer)
         .thenCompose(work)
         .whenComplete((_, _) -> buffer.close());

@@ -1,6 +1,7 @@
 package io.millrace.storage.file;
 
 import io.millrace.stages.Allocator;
+import io.millrace.stages.Stock;
 import io.millrace.storage.disk.BlockBuffer;
 import io.millrace.storage.disk.Disk;
 import java.util.ArrayDeque;
@@ -31,7 +32,7 @@ final class BufferPool implements AutoCloseable {
 
   BlockBuffer take(int length) {
     if (length > LARGEST_POOLED) {
-      return allocate(length);
+      return allocate(Math.toIntExact(Stock.roundUp(length)));
     }
     int size = sizeClass(length);
     BlockBuffer buffer = idle.get(size).pollLast();

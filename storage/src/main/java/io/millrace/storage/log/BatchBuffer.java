@@ -1,6 +1,7 @@
 package io.millrace.storage.log;
 
 import io.millrace.stages.Allocator;
+import io.millrace.stages.Stock;
 import io.millrace.storage.Write;
 import io.millrace.storage.disk.BlockBuffer;
 import io.millrace.storage.disk.Disk;
@@ -41,7 +42,7 @@ final class BatchBuffer implements AutoCloseable {
     int length = write.length();
     int newEnd = end + Batch.RECORD_HEADER + length;
     if (newEnd > CAPACITY) {
-      buffer.resize(newEnd);
+      buffer.resize(Math.toIntExact(Stock.roundUp(newEnd)));
     }
     Batch.putRecord(buffer.address() + end, type, write.address(), length);
     writes[count] = write;

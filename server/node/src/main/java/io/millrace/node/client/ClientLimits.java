@@ -77,6 +77,11 @@ public record ClientLimits(
     return heapBytes / 16;
   }
 
+  /** For large arrays that wait for the next request or reply. */
+  public long spareBytes() {
+    return heapBytes / 48;
+  }
+
   /** The size of the {@link Room}. */
   long bulkBytes() {
     return heapBytes / 6;

@@ -8,6 +8,7 @@ import io.millrace.protocol.wire.Opcode;
 import io.millrace.protocol.wire.WireReader;
 import io.millrace.query.Guard;
 import io.millrace.query.Statements;
+import io.millrace.query.run.ShardContext;
 import io.millrace.stages.Scheduler;
 import io.millrace.stages.Stage;
 import io.netty.channel.Channel;
@@ -234,6 +235,10 @@ public final class Clients implements AutoCloseable {
 
   Guard guard() {
     return statements.guard();
+  }
+
+  ShardContext shard() {
+    return statements.shard();
   }
 
   Buffers buffers() {

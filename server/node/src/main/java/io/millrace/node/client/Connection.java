@@ -71,7 +71,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.address =
         Objects.requireNonNullElseGet(
             (InetSocketAddress) channel.remoteAddress(), () -> new InetSocketAddress(0));
-    this.decoder = new FrameDecoder(clients.limits().maxFrameBytes());
+    this.decoder = new FrameDecoder(clients.limits().maxFrameBytes(), clients.shard().arrays());
     this.intake = new Intake(this, channel, decoder, clients);
     this.backlog = new Backlog(clients);
     this.maxBodyBytes = clients.limits().mediumBodyBytes() / 2;

@@ -102,7 +102,9 @@ final class Outbox {
   }
 
   private ByteBuf copy(WireWriter bytes, int offset, int length) {
-    return channel.alloc().directBuffer(length).writeBytes(bytes.array(), offset, length);
+    return length > SEND_BYTES / 2
+        ? Piece.of(channel.alloc(), clients.shard().allocator(), bytes.array(), offset, length)
+        : channel.alloc().directBuffer(length).writeBytes(bytes.array(), offset, length);
   }
 
   /** In pieces, so that memory comes back as the client reads, and a stall shows soon. */

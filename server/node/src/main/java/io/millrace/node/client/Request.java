@@ -58,7 +58,10 @@ final class Request extends Execution {
     WireReader in = frame.body();
     length = in.remaining();
     if (length > body.length) {
-      body = new byte[length > FREE_BYTES ? length : BitUtil.findNextPositivePowerOfTwo(length)];
+      body =
+          length > FREE_BYTES
+              ? clients.shard().arrays().take(length)
+              : new byte[BitUtil.findNextPositivePowerOfTwo(length)];
     }
     System.arraycopy(in.array(), in.position(), body, 0, length);
   }
@@ -156,8 +159,11 @@ final class Request extends Execution {
     clients.finished(this, failed);
     if (heldBytes > 0 || length > FREE_BYTES || reply().array().length > FREE_BYTES) {
       forgetLarge();
-      body = length > FREE_BYTES ? new byte[FIRST_BODY_BYTES] : body;
       heldBytes = 0;
+    }
+    if (length > FREE_BYTES) {
+      clients.shard().arrays().give(body);
+      body = new byte[FIRST_BODY_BYTES];
     }
   }
 

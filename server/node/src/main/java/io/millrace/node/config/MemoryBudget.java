@@ -12,7 +12,7 @@ record MemoryBudget(long totalBytes, long heapBytes) {
   /** Compiled code, the compilers' work space, classes, thread stacks and mapped libraries. */
   private static final long RUNTIME_BYTES = 112 * MIB;
 
-  /** Socket buffers, and what malloc holds beyond what is in use. */
+  /** Socket buffers, and what malloc and the allocators hold beyond what is in use. */
   private static final int SLACK_FRACTION = 64;
 
   private static final int REQUEST_FRACTION = 8;
@@ -46,6 +46,11 @@ record MemoryBudget(long totalBytes, long heapBytes) {
 
   long storageBytesPerShard(int shards) {
     return shardBytes() / shards - requestBytesPerShard(shards);
+  }
+
+  /** How much of the slack each shard may keep of what it frees. */
+  static long spareBytesPerShard(long totalBytes, int shards) {
+    return totalBytes / SLACK_FRACTION / 2 / shards;
   }
 
   /** The most shards that work at all; can be 0. */

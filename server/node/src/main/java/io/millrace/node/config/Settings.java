@@ -88,4 +88,9 @@ public record Settings(
   public OptionalInt coreOf(int shard) {
     return pinnedCores.isEmpty() ? OptionalInt.empty() : OptionalInt.of(pinnedCores.get(shard));
   }
+
+  /** The native memory that one shard may keep for reuse after it is freed. */
+  public long spareBytesPerShard() {
+    return MemoryBudget.spareBytesPerShard(memoryBytes, shards);
+  }
 }

@@ -16,6 +16,7 @@ import io.millrace.query.Statements;
 import io.millrace.query.expression.UniqueTime;
 import io.millrace.query.run.NodeServices;
 import io.millrace.query.run.ShardContext;
+import io.millrace.query.run.SpareArrays;
 import io.millrace.query.schema.StorageSettings;
 import io.millrace.replica.Replica;
 import io.millrace.stages.Limits;
@@ -72,7 +73,8 @@ final class SimulatedProcess {
       Replica replica = new Replica(store, scheduler, memory, ROOM_BYTES);
       Coordinator coordinator = new Coordinator(shard, shards, scheduler, replica, MAX_REQUESTS);
       ShardContext context =
-          new ShardContext(scheduler, coordinator, memory, services, node.catalog);
+          new ShardContext(
+              scheduler, coordinator, memory, new SpareArrays(ROOM_BYTES), services, node.catalog);
       schedulers.add(scheduler);
       stores.add(store);
       coordinators.add(coordinator);

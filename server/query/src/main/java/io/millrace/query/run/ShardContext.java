@@ -2,6 +2,7 @@ package io.millrace.query.run;
 
 import io.millrace.catalog.Catalog;
 import io.millrace.cluster.Coordinator;
+import io.millrace.protocol.wire.ArraySource;
 import io.millrace.query.where.ViewFilter;
 import io.millrace.stages.Allocator;
 import io.millrace.stages.Scheduler;
@@ -14,8 +15,9 @@ public final class ShardContext {
   private final Scheduler scheduler;
   private final Coordinator coordinator;
   private final Allocator allocator;
+  private final ArraySource arrays;
   private final NodeServices node;
-  private final Workspace workspace = new Workspace();
+  private final Workspace workspace;
   private final Timestamps timestamps = new Timestamps();
   private Catalog catalog;
 
@@ -23,11 +25,14 @@ public final class ShardContext {
       Scheduler scheduler,
       Coordinator coordinator,
       Allocator allocator,
+      ArraySource arrays,
       NodeServices node,
       Catalog catalog) {
     this.scheduler = scheduler;
     this.coordinator = coordinator;
     this.allocator = allocator;
+    this.arrays = arrays;
+    this.workspace = new Workspace(arrays);
     this.node = node;
     this.catalog = catalog;
     coordinator.replica().setCatalog(catalog, ViewFilter::new);
@@ -43,6 +48,10 @@ public final class ShardContext {
 
   public Allocator allocator() {
     return allocator;
+  }
+
+  public ArraySource arrays() {
+    return arrays;
   }
 
   public NodeServices node() {

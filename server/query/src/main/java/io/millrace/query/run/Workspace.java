@@ -1,5 +1,6 @@
 package io.millrace.query.run;
 
+import io.millrace.protocol.wire.ArraySource;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.query.where.Combinations;
 import io.millrace.query.where.Intervals;
@@ -12,17 +13,19 @@ public record Workspace(
     Intervals intervals,
     ClusteringKey rowKey,
     WireWriter partitionKey,
-    WireWriter values) {
+    WireWriter values,
+    WireWriter cellValue) {
   private static final int KEPT_BYTES = 16 << 10;
 
-  public Workspace() {
+  public Workspace(ArraySource arrays) {
     this(
         new Combinations(),
         new Combinations(),
         new Intervals(),
         new ClusteringKey(),
         new WireWriter(64),
-        new WireWriter(256));
+        new WireWriter(256),
+        new WireWriter(256, null, arrays));
   }
 
   /** The writer for values, emptied. */

@@ -28,13 +28,18 @@ import org.jspecify.annotations.Nullable;
 final class CellWriter {
   private static final int KEPT_BYTES = 16 << 10;
 
-  private final WireWriter value = new WireWriter(256);
+  private final WireWriter value;
   private final WireWriter path = new WireWriter(32);
   private final ElementReader elements = new ElementReader();
   private @Nullable EntryWriter out;
   private long timestamp;
   private int ttl;
   private long nowSeconds;
+
+  /** {@code value} is where each value is worked out. */
+  CellWriter(WireWriter value) {
+    this.value = value;
+  }
 
   void begin(EntryWriter entries, long timestampMicros, int ttlSeconds, long now) {
     out = entries;

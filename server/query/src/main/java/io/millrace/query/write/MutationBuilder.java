@@ -22,11 +22,12 @@ public final class MutationBuilder {
 
   private final Workspace workspace;
   private final IntConsumer sizeCheck;
-  private final CellWriter cells = new CellWriter();
+  private final CellWriter cells;
 
   /** The check is given the size of the mutations as they grow, and throws to refuse them. */
   public MutationBuilder(Workspace workspace, IntConsumer sizeCheck) {
     this.workspace = workspace;
+    this.cells = new CellWriter(workspace.cellValue());
     this.sizeCheck = sizeCheck;
   }
 

@@ -1,6 +1,7 @@
 package io.millrace.query.write;
 
 import io.millrace.catalog.Table;
+import io.millrace.protocol.wire.ArraySource;
 import io.millrace.query.expression.Scope;
 import io.millrace.query.run.Call;
 import io.millrace.query.run.Workspace;
@@ -44,7 +45,7 @@ final class PartitionUpdate implements UpdateCommand.Decision {
   private final PartitionId partition;
   private final Scope scope;
   private final long timestampMicros;
-  private final Workspace workspace = new Workspace();
+  private final Workspace workspace = new Workspace(ArraySource.HEAP);
   private final MutationBuilder builder;
   private final List<Bound> statements = new ArrayList<>(1);
   private @Nullable Verdict verdict;
