@@ -91,6 +91,7 @@ final class ByteQueue {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // The bytes may move within their own array.
   private void moveTo(byte[] target) {
     System.arraycopy(bytes, start, target, 0, size());
     if (target != bytes) {

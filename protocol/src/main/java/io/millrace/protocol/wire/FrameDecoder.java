@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Put bytes in with {@link #reserve} and {@link #array}, then call {@link #next} until it
  * returns false. A request's body is valid until the next call of {@code next}, {@code reserve} or
- * {@code trim}. Memory grows with the bytes that have arrived, never with a length that was only
- * declared.
+ * {@code trim}. Memory grows with the bytes that have arrived: a declared length is set aside only
+ * once it is allowed and a good part of it has come.
  */
 public final class FrameDecoder {
   public static final int DEFAULT_MAX_FRAME_BYTES = 16 << 20;
@@ -125,7 +125,15 @@ public final class FrameDecoder {
 
   /** Makes {@link #next} stop at a longer body, before it is joined or decompressed. */
   public void allow(int bodyBytes) {
+    if (bodyBytes < allowedBytes) {
+      expectNothing();
+    }
     allowedBytes = bodyBytes;
+  }
+
+  private void expectNothing() {
+    input.expect(0);
+    unpacked.expect(0);
   }
 
   /** The full length of the body at which {@link #next} stopped, or 0 if that is not known yet. */
@@ -154,8 +162,7 @@ public final class FrameDecoder {
   public boolean next() {
     wantedBytes = 0;
     wantedSegmentBytes = 0;
-    input.expect(0);
-    unpacked.expect(0);
+    expectNothing();
     if (!mustClose
         && (segment == null ? nextEnvelope(input, input.size()) : nextInSegments(segment))) {
       return true;

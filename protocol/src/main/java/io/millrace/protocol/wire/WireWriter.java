@@ -27,11 +27,15 @@ public final class WireWriter {
   private static final int DOUBLING_BYTES = 1 << 20;
 
   private static final int FIRST_BYTES = 64;
+  private static final int SMALL_BYTES = 16 << 10;
 
   private final @Nullable IntConsumer guard;
   private final ArraySource arrays;
   private byte[] bytes;
   private int length;
+
+  /** The last small array that was outgrown, to which a {@link #reset} goes back. */
+  private byte @Nullable [] outgrown;
 
   public WireWriter() {
     this(FIRST_BYTES);
@@ -80,7 +84,11 @@ public final class WireWriter {
     length = 0;
     if (bytes.length > keptCapacity) {
       arrays.give(bytes);
-      bytes = new byte[Math.min(keptCapacity, FIRST_BYTES)];
+      bytes =
+          outgrown != null && outgrown.length <= keptCapacity
+              ? outgrown
+              : new byte[Math.min(keptCapacity, FIRST_BYTES)];
+      outgrown = null;
     }
   }
 
@@ -255,6 +263,9 @@ public final class WireWriter {
             : Math.max(bytes.length + bytes.length / 4L, needed + DOUBLING_BYTES / 16);
     byte[] larger = arrays.take((int) Math.min(MAX_CAPACITY, Math.max(needed, ample)));
     System.arraycopy(bytes, 0, larger, 0, length);
+    if (larger.length > SMALL_BYTES && bytes.length <= SMALL_BYTES) {
+      outgrown = bytes;
+    }
     bytes = larger;
   }
 }

@@ -1,6 +1,5 @@
 package io.millrace.query;
 
-
 import io.millrace.catalog.Catalog;
 import io.millrace.protocol.CqlException;
 import io.millrace.protocol.cql.ParsedStatement;

@@ -5,7 +5,7 @@ import io.millrace.query.run.Call;
 
 /**
  * What one shard lets its clients hold, as parts of its heap. When all are full at once they take
- * under two thirds, which leaves room for the schema, for prepared statements, and for the copies
+ * about two thirds, which leaves room for the schema, for prepared statements, and for the copies
  * that the one request being worked on makes.
  *
  * @param connectionBytes the heap that an idle connection takes
