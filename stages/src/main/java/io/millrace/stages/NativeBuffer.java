@@ -26,10 +26,6 @@ public final class NativeBuffer implements AutoCloseable {
     return length;
   }
 
-  public int capacity() {
-    return capacity;
-  }
-
   public void clear() {
     length = 0;
   }

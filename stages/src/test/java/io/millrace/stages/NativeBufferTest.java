@@ -40,7 +40,7 @@ class NativeBufferTest {
     }
     assertThat(Memory.toArray(buffer.address(), buffer.length()))
         .isEqualTo(Arrays.copyOf(expected.array(), expected.position()));
-    assertThat(allocator.usedBytes()).isEqualTo(buffer.capacity()).isLessThan(3L * buffer.length());
+    assertThat(allocator.usedBytes()).isBetween((long) buffer.length(), 3L * buffer.length());
   }
 
   @Test

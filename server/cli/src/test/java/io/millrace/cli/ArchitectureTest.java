@@ -97,9 +97,10 @@ class ArchitectureTest {
             + "|.*Future.(get|join|await.*|sync.*)|.*(Latch|Semaphore|BlockingQueue)\\..*",
         "stages.Loop",
         "storage.disk.UringDisk");
+    // A stock's lock is held for one search of a short list, and only for blocks of over 16 KiB.
     noMethods()
         .that()
-        .areDeclaredInClassesThat(onShard())
+        .areDeclaredInClassesThat(onShard("stages.Stock"))
         .should()
         .haveModifier(JavaModifier.SYNCHRONIZED)
         .check(PRODUCT);

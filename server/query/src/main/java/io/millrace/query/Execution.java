@@ -39,16 +39,13 @@ import org.slf4j.LoggerFactory;
  * that a request needs, so that a prepared read or write allocates nothing. Only its shard's thread
  * may call.
  */
-public abstract class Execution implements Call, AutoCloseable {
+public abstract class Execution extends CountedCall implements AutoCloseable {
   private static final int KEPT_BYTES = Call.FREE_BYTES;
 
   /** A smaller prepared plan is left to the budget of the cache that it came from. */
   private static final int LARGE_PLAN_BYTES = 256 << 10;
 
   private static final int MEMBER_BYTES = 64;
-
-  /** Room for a reply is taken ahead of need, by at most this. */
-  private static final int REPLY_STEP_BYTES = 1 << 20;
 
   private final Statements statements;
   private final ShardContext shard;
@@ -64,12 +61,8 @@ public abstract class Execution implements Call, AutoCloseable {
   private int stream;
   private boolean clientMayBeStale;
 
-  /** The length that the reply may reach without asking again. */
-  private long replyRoomBytes;
-
-  private long workBytes;
-
   protected Execution(Statements statements) {
+    super(statements.maxRoomBytes());
     this.statements = statements;
     this.shard = statements.shard();
     this.reply = new WireWriter(256, this::holdReply, shard.arrays());
@@ -102,8 +95,7 @@ public abstract class Execution implements Call, AutoCloseable {
     this.version = version;
     this.stream = stream;
     kind = RequestKind.of(opcode);
-    replyRoomBytes = FREE_BYTES;
-    workBytes = 0;
+    beginCounting();
     reply.clear();
     Envelope.begin(reply, version, stream, Opcode.RESULT);
     try {
@@ -269,51 +261,6 @@ public abstract class Execution implements Call, AutoCloseable {
     return reply;
   }
 
-  @Override
-  public final long maxRoomBytes() {
-    return statements.maxRoomBytes();
-  }
-
-  @Override
-  public final void hold(long bytes) {
-    long countedBytes = Math.max(workBytes, FREE_BYTES);
-    workBytes += bytes;
-    if (workBytes > maxRoomBytes()) {
-      throw tooLarge("request", "send fewer statements, keys or values at once");
-    }
-    if (workBytes > countedBytes && !takeRoom(workBytes - countedBytes)) {
-      throw new NoRoom();
-    }
-  }
-
-  @Override
-  public final boolean takeReplyRoom(long length) {
-    if (length <= replyRoomBytes) {
-      return true;
-    }
-    long ample = Math.min(length + Math.min(length, REPLY_STEP_BYTES), maxRoomBytes());
-    if (length > ample || !takeRoom(ample - replyRoomBytes)) {
-      return false;
-    }
-    replyRoomBytes = ample;
-    return true;
-  }
-
-  @Override
-  public final void holdReply(long length) {
-    if (!takeReplyRoom(length)) {
-      throw length > maxRoomBytes()
-          ? tooLarge("reply", "read in pages, or select less of each row")
-          : new NoRoom();
-    }
-  }
-
-  private CqlException tooLarge(String what, String advice) {
-    return CqlException.invalid(
-        "This %s needs more than the limit of %d bytes of memory; %s"
-            .formatted(what, maxRoomBytes(), advice));
-  }
-
   /** Before version 5 nothing says which columns a client has, so in doubt they are sent. */
   @Override
   public final int beginRows(ResultMetadata columns) {
@@ -342,7 +289,7 @@ public abstract class Execution implements Call, AutoCloseable {
 
   @Override
   public final void relay(byte[] envelope) {
-    replyRoomBytes = Long.MAX_VALUE; // The work is done, so it must not run again.
+    stopCountingReply(); // The work is done, so it must not run again.
     reply.clear();
     reply.writeRaw(envelope);
     replied(Envelope.opcode(envelope, 0) == Opcode.ERROR.code());
@@ -358,7 +305,7 @@ public abstract class Execution implements Call, AutoCloseable {
   public final void succeed(List<String> warnings) {
     Envelope.end(reply, 0);
     if (!warnings.isEmpty()) {
-      replyRoomBytes = Long.MAX_VALUE; // The work is done, so it must not run again.
+      stopCountingReply(); // The work is done, so it must not run again.
       Envelope.addWarnings(reply, 0, warnings);
     }
     replied(false);
@@ -371,7 +318,7 @@ public abstract class Execution implements Call, AutoCloseable {
       deferred();
       return;
     }
-    replyRoomBytes = Long.MAX_VALUE; // An error cannot wait, and its message is cut to fit.
+    stopCountingReply(); // An error cannot wait, and its message is cut to fit.
     Replies.error(reply, version, stream, cause instanceof CqlException error ? error : bug(cause));
     replied(true);
   }
@@ -387,7 +334,7 @@ public abstract class Execution implements Call, AutoCloseable {
 
   /** Adds to a reply that is complete, and so cannot wait for room. */
   public final void addTracingId(UUID id) {
-    replyRoomBytes = Long.MAX_VALUE;
+    stopCountingReply();
     Envelope.addTracingId(reply, 0, id);
   }
 

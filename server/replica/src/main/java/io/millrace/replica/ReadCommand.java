@@ -182,12 +182,7 @@ public final class ReadCommand extends Command implements Visitor, Reading, Auto
 
   @Override
   protected boolean start(Replica replica) {
-    if (!replica.store().canRead()) {
-      return false;
-    }
-    replica.traffic().read(read);
-    replica.store().read(begin(replica.view()));
-    return true;
+    return replica.tryRead(begin(replica.view()));
   }
 
   @Override

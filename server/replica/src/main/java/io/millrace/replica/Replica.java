@@ -7,6 +7,7 @@ import io.millrace.replica.view.ShardViews;
 import io.millrace.replica.view.ViewFilters;
 import io.millrace.stages.Allocator;
 import io.millrace.stages.Scheduler;
+import io.millrace.storage.Read;
 import io.millrace.storage.Store;
 import io.millrace.storage.merge.RunMerger;
 
@@ -39,6 +40,16 @@ public final class Replica implements AutoCloseable {
 
   public Store store() {
     return store;
+  }
+
+  /** Starts a read and counts it, unless the store has no room. */
+  public boolean tryRead(Read read) {
+    if (!store.canRead()) {
+      return false;
+    }
+    traffic.read(read);
+    store.read(read);
+    return true;
   }
 
   public ShardViews views() {

@@ -101,12 +101,7 @@ public final class ChunkCommand extends Command implements Visitor, AutoCloseabl
 
   @Override
   protected boolean start(Replica replica) {
-    if (!replica.store().canRead()) {
-      return false;
-    }
-    replica.traffic().read(read);
-    replica.store().read(read);
-    return true;
+    return replica.tryRead(read);
   }
 
   @Override

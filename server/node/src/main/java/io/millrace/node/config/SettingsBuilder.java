@@ -1,7 +1,5 @@
 package io.millrace.node.config;
 
-import static io.millrace.node.config.MemoryBudget.MIB;
-
 import io.millrace.cluster.repair.RepairSettings;
 import io.millrace.cluster.tls.TlsFiles;
 import io.millrace.stages.Limits;
@@ -31,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsBuilder {
   /** Names the file, and so is not a setting in it. */
   public static final String CONFIG_VARIABLE = "MILLRACE_CONFIG";
-
-  private static final long GUEST_MEMORY_BYTES = 1024 * MIB;
-  private static final int GUEST_HEAP_FRACTION = 5;
 
   private final Map<Setting, String> texts = new EnumMap<>(Setting.class);
   private @Nullable String password;
@@ -80,8 +75,8 @@ public final class SettingsBuilder {
 
   public Settings build(Machine machine) {
     InetAddress address = get(Setting.ADDRESS, InetAddress.class);
-    MemoryBudget budget = budget(machine);
-    int shards = shards(machine, budget);
+    MemoryBudget budget = Sizing.budget(machine, unlessAuto(Setting.MEMORY, Long.class));
+    int shards = Sizing.shards(machine, budget, unlessAuto(Setting.SHARDS, Integer.class));
     return new Settings(
         path(Setting.DATA_DIR),
         address,
@@ -92,7 +87,7 @@ public final class SettingsBuilder {
         peers(address),
         credentials(),
         shards,
-        pinnedCores(machine, shards),
+        Sizing.pinnedCores(machine, shards, unlessAuto(Setting.STAGES_PIN, Boolean.class)),
         budget.totalBytes(),
         budget.heapBytes() / shards,
         budget.storageBytesPerShard(shards),
@@ -100,7 +95,7 @@ public final class SettingsBuilder {
         get(Setting.CLUSTER_NAME, String.class),
         get(Setting.DATACENTER, String.class),
         get(Setting.RACK, String.class),
-        maxFrameBytes(budget, shards),
+        Sizing.maxFrameBytes(budget, shards, unlessAuto(Setting.MAX_FRAME_SIZE, Long.class)),
         get(Setting.REQUEST_TIMEOUT, Duration.class),
         new HintSettings(
             get(Setting.HINTS_WINDOW, Duration.class), get(Setting.HINTS_MAX_SIZE, Long.class)),
@@ -253,59 +248,6 @@ public final class SettingsBuilder {
       throw new SettingsException("port and admin.port are both " + port + "; change one");
     }
     return port;
-  }
-
-  private MemoryBudget budget(Machine machine) {
-    long launched = machine.launchedMemoryBytes().orElse(GUEST_MEMORY_BYTES);
-    long total = unlessAuto(Setting.MEMORY, Long.class).orElse(launched);
-
-    if (machine.launchedMemoryBytes().isEmpty()) {
-      return new MemoryBudget(total, total / GUEST_HEAP_FRACTION);
-    }
-    if (total != launched) {
-      throw new SettingsException(
-          ("memory is %dm, but the launcher sized the heap for %dm. Give it as --memory, or on a"
-                  + " line of its own in a UTF-8 file, as in 'memory: 4g'.")
-              .formatted(total / MIB, launched / MIB));
-    }
-    return new MemoryBudget(total, machine.heapBytes());
-  }
-
-  private int shards(Machine machine, MemoryBudget budget) {
-    int shards =
-        unlessAuto(Setting.SHARDS, Integer.class)
-            .orElse(Math.clamp(Math.min(machine.processors(), budget.ampleShards()), 1, 256));
-    if (shards > budget.mostShards()) {
-      throw new SettingsException(
-          "memory of %dm is enough for %d shards, but shards is %d. Raise memory, or lower shards."
-              .formatted(budget.totalBytes() / MIB, budget.mostShards(), shards));
-    }
-    return shards;
-  }
-
-  private int maxFrameBytes(MemoryBudget budget, int shards) {
-    long bytes =
-        unlessAuto(Setting.MAX_FRAME_SIZE, Long.class).orElse(budget.defaultFrameBytes(shards));
-    if (bytes > budget.mostFrameBytes(shards)) {
-      throw new SettingsException(
-          ("max_frame_size is %dk, but the heap of each of %d shards has room for %dk."
-                  + " Raise memory, or lower shards or max_frame_size.")
-              .formatted(bytes >> 10, shards, budget.mostFrameBytes(shards) >> 10));
-    }
-    return (int) bytes;
-  }
-
-  private List<Integer> pinnedCores(Machine machine, int shards) {
-    List<Integer> cores = machine.cores();
-    boolean pin =
-        unlessAuto(Setting.STAGES_PIN, Boolean.class)
-            .orElse(shards == cores.size() && !machine.hasCpuQuota());
-    if (pin && shards > cores.size()) {
-      throw new SettingsException(
-          "stages.pin is on, but there are %d shards and only %d cores to pin them to"
-              .formatted(shards, cores.size()));
-    }
-    return pin ? List.copyOf(cores.subList(0, shards)) : List.of();
   }
 
   private <T> Optional<T> unlessAuto(Setting setting, Class<T> type) {

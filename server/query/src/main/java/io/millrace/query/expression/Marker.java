@@ -8,23 +8,17 @@ import io.millrace.protocol.wire.WireWriter;
 /** A bind marker. This is where a client's bytes are checked. */
 public final class Marker implements Expression {
   private final int index;
-  private final String name;
   private final CqlType type;
   private final boolean needsSorting;
 
-  Marker(int index, String name, CqlType type) {
+  Marker(int index, CqlType type) {
     this.index = index;
-    this.name = name;
     this.type = type;
     this.needsSorting = CanonicalForm.isNeeded(type);
   }
 
   public int index() {
     return index;
-  }
-
-  public String name() {
-    return name;
   }
 
   @Override

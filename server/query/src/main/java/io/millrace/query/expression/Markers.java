@@ -25,7 +25,7 @@ public final class Markers {
     String name = Objects.requireNonNullElse(term.name(), defaultName);
     specs[term.index()] = new ColumnSpec(table.keyspace(), table.name(), name, type);
     added++;
-    return new Marker(term.index(), name, type);
+    return new Marker(term.index(), type);
   }
 
   int added() {

@@ -2,10 +2,13 @@ package io.millrace.query.run;
 
 import io.millrace.catalog.Catalog;
 import io.millrace.cluster.Coordinator;
+import io.millrace.protocol.CqlException;
 import io.millrace.protocol.wire.ArraySource;
 import io.millrace.query.where.ViewFilter;
 import io.millrace.stages.Allocator;
 import io.millrace.stages.Scheduler;
+import java.net.InetAddress;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -56,6 +59,11 @@ public final class ShardContext {
 
   public NodeServices node() {
     return node;
+  }
+
+  /** The reasons in the error for a failure of this node's own store. */
+  public Map<InetAddress, Integer> ownFailure() {
+    return Map.of(node.facts().broadcastAddress().getAddress(), CqlException.FAILURE_UNKNOWN);
   }
 
   public Workspace workspace() {

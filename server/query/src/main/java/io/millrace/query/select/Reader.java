@@ -29,7 +29,6 @@ import io.millrace.storage.StorageException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -303,7 +302,7 @@ public final class Reader implements Operation.Listener, AutoCloseable {
         call.scope().options().consistency(),
         0,
         1,
-        Map.of(shard.node().facts().broadcastAddress().getAddress(), CqlException.FAILURE_UNKNOWN),
+        shard.ownFailure(),
         false);
   }
 

@@ -27,7 +27,6 @@ import io.millrace.storage.row.Row;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -321,7 +320,7 @@ public final class Writer implements Operation.Listener, AutoCloseable {
         scope.options().consistency(),
         0,
         1,
-        Map.of(shard.node().facts().broadcastAddress().getAddress(), CqlException.FAILURE_UNKNOWN),
+        shard.ownFailure(),
         type);
   }
 

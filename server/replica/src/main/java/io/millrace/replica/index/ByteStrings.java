@@ -9,13 +9,22 @@ import java.util.Arrays;
  * repeats the one before takes no room: each element of a collection brings its row's whole key.
  */
 public final class ByteStrings {
-  private final WireWriter bytes = new WireWriter(64);
+  private final WireWriter bytes;
 
   /** Where each starts and ends. */
-  private int[] bounds = new int[8];
+  private int[] bounds;
 
   private int size;
   private long totalBytes;
+
+  public ByteStrings() {
+    this(64, new int[8]);
+  }
+
+  private ByteStrings(int capacity, int[] bounds) {
+    this.bytes = new WireWriter(capacity);
+    this.bounds = bounds;
+  }
 
   public void add(byte[] string) {
     add(string, 0, string.length);
@@ -29,13 +38,42 @@ public final class ByteStrings {
     if (size == 0 || !Arrays.equals(array(), start(size - 1), end(size - 1), source, from, to)) {
       bytes.writeRaw(source, from, to - from);
     }
+    endOne(to - from);
+  }
+
+  /** Adds the last bytes of the array as a string. */
+  private void endOne(int length) {
     if (2 * size == bounds.length) {
       bounds = Arrays.copyOf(bounds, 2 * bounds.length);
     }
-    bounds[2 * size] = bytes.length() - (to - from);
+    bounds[2 * size] = bytes.length() - length;
     bounds[2 * size + 1] = bytes.length();
     size++;
-    totalBytes += to - from;
+    totalBytes += length;
+  }
+
+  /**
+   * These strings in another order. Neither loop waits for what it has loaded, so its cache misses
+   * overlap; those of a caller that works on each string where it lies would not.
+   */
+  ByteStrings inOrder(int[] order) {
+    int[] picked = new int[bounds.length];
+    for (int i = 0; i < order.length; i++) {
+      picked[2 * i] = start(order[i]);
+      picked[2 * i + 1] = end(order[i]);
+    }
+    ByteStrings result = new ByteStrings(bytes.length(), picked);
+    for (int i = 0, lastFrom = -1, lastTo = -1; i < order.length; i++) {
+      int from = picked[2 * i];
+      int to = picked[2 * i + 1];
+      if (from != lastFrom || to != lastTo) {
+        result.bytes.writeRaw(array(), from, to - from);
+      }
+      result.endOne(to - from);
+      lastFrom = from;
+      lastTo = to;
+    }
+    return result;
   }
 
   public int size() {

@@ -8,8 +8,23 @@ public final class Postings {
   /** Its offsets here, and its part of the arrays that sort it on its way into a segment. */
   static final int OVERHEAD_BYTES = 64;
 
-  private final ByteStrings keys = new ByteStrings();
-  private final ByteStrings values = new ByteStrings();
+  private final ByteStrings keys;
+  private final ByteStrings values;
+
+  public Postings() {
+    this(new ByteStrings(), new ByteStrings());
+  }
+
+  private Postings(ByteStrings keys, ByteStrings values) {
+    this.keys = keys;
+    this.values = values;
+  }
+
+  /** A copy in the order of the keys. */
+  public Postings sorted() {
+    int[] order = keys.order();
+    return new Postings(keys.inOrder(order), values.inOrder(order));
+  }
 
   public void add(byte[] key, byte[] value) {
     keys.add(key);

@@ -49,6 +49,10 @@ class ByteStringsTest {
               .mapToInt(Integer::intValue)
               .toArray();
       assertThat(strings.order()).as("seed %s", seed).isEqualTo(expected);
+      ByteStrings sorted = strings.inOrder(expected);
+      assertThat(IntStream.range(0, sorted.size()).mapToObj(sorted::copy))
+          .as("seed %s", seed)
+          .containsExactlyElementsOf(IntStream.of(expected).mapToObj(all::get).toList());
     }
   }
 }

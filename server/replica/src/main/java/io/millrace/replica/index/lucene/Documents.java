@@ -51,11 +51,12 @@ final class Documents extends FilterLeafReader {
     super(new ParallelLeafReader());
     nearness = new Nearness(shape.options().similarity());
     marks = new long[postings.size()];
-    for (int posting : postings.keys().order()) {
-      byte[] value = postings.values().copy(posting);
+    Postings sorted = postings.sorted();
+    for (int posting = 0; posting < sorted.size(); posting++) {
+      byte[] value = sorted.values().copy(posting);
       if (shape.kind() == Shape.Kind.NEARNESS ? addSketch(value) : addTerms(shape.terms(value))) {
         marks[keys.size()] = mark(shape, value);
-        keys.add(postings.keys(), posting);
+        keys.add(sorted.keys(), posting);
       }
     }
   }
