@@ -3,6 +3,7 @@ package io.millrace.cli;
 import io.millrace.cli.migrate.MigrateCommand;
 import io.millrace.cli.stress.StressCommand;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -21,42 +22,43 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "millrace",
     description = "A wide-column database that Cassandra's drivers and tools work with.",
-    synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      StatusCommand.class,
-      InfoCommand.class,
-      VersionCommand.class,
-      TableStatsCommand.class,
-      TpStatsCommand.class,
-      CompactionStatsCommand.class,
-      TopPartitionsCommand.class,
-      SnapshotCommand.class,
-      ListSnapshotsCommand.class,
-      ClearSnapshotCommand.class,
-      BackupCommand.class,
-      RestoreCommand.class,
-      DrainCommand.class,
-      InitCommand.class,
-      RepairCommand.class,
-      DecommissionCommand.class,
-      RemoveNodeCommand.class,
-      RecoverQuorumCommand.class,
-      SetLoggingLevelCommand.class,
-      GetLoggingLevelsCommand.class,
-      FlushCommand.class,
-      CompactCommand.class,
-      VerifyCommand.class,
-      RefreshSizeEstimatesCommand.class,
-      DisableBinaryCommand.class,
-      EnableBinaryCommand.class,
-      StatusBinaryCommand.class,
-      AuditCommand.class,
-      CdcCommand.class,
-      MigrateCommand.class,
-      StressCommand.class
-    })
+    synopsisSubcommandLabel = "COMMAND")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class Commands {
+  private static final List<Class<?>> ALL =
+      List.of(
+          StatusCommand.class,
+          InfoCommand.class,
+          VersionCommand.class,
+          TableStatsCommand.class,
+          TpStatsCommand.class,
+          CompactionStatsCommand.class,
+          TopPartitionsCommand.class,
+          SnapshotCommand.class,
+          ListSnapshotsCommand.class,
+          ClearSnapshotCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          DrainCommand.class,
+          InitCommand.class,
+          RepairCommand.class,
+          DecommissionCommand.class,
+          RemoveNodeCommand.class,
+          RecoverQuorumCommand.class,
+          SetLoggingLevelCommand.class,
+          GetLoggingLevelsCommand.class,
+          FlushCommand.class,
+          CompactCommand.class,
+          VerifyCommand.class,
+          RefreshSizeEstimatesCommand.class,
+          DisableBinaryCommand.class,
+          EnableBinaryCommand.class,
+          StatusBinaryCommand.class,
+          AuditCommand.class,
+          CdcCommand.class,
+          MigrateCommand.class,
+          StressCommand.class);
+
   @Spec CommandSpec spec;
 
   /** As with nodetool, these may come before the command's name. */
@@ -75,6 +77,7 @@ final class Commands {
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
     Commands root = new Commands();
     CommandLine line = new CommandLine(root);
+    neededFor(arguments).forEach(line::addSubcommand);
     String version = Commands.class.getPackage().getImplementationVersion();
     line.getCommandSpec().version("Millrace " + Objects.requireNonNullElse(version, "unpackaged"));
     return line.addSubcommand("server", serverHelp())
@@ -84,6 +87,16 @@ final class Commands {
         .setExecutionStrategy(root::execute)
         .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure, err))
         .execute(arguments);
+  }
+
+  /** Reading the options of every command would take a quarter of a short command's time. */
+  private static List<Class<?>> neededFor(String... arguments) {
+    List<String> words = List.of(arguments);
+    List<Class<?>> named =
+        ALL.stream()
+            .filter(each -> words.contains(each.getAnnotation(Command.class).name()))
+            .toList();
+    return named.isEmpty() || words.contains("--help") ? ALL : named;
   }
 
   @Command(name = "help", description = "Shows a command's arguments.")
