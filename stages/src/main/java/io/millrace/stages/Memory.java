@@ -82,6 +82,11 @@ public final class Memory {
       long last = UnsafeApi.getLong(fromBase, from + length - Long.BYTES);
       UnsafeApi.putLong(toBase, to, first);
       UnsafeApi.putLong(toBase, to + length - Long.BYTES, last);
+    } else if (length >= Integer.BYTES && length < Long.BYTES) {
+      int first = UnsafeApi.getInt(fromBase, from);
+      int last = UnsafeApi.getInt(fromBase, from + length - Integer.BYTES);
+      UnsafeApi.putInt(toBase, to, first);
+      UnsafeApi.putInt(toBase, to + length - Integer.BYTES, last);
     } else if (length != 0) {
       UnsafeApi.copyMemory(fromBase, from, toBase, to, length);
     }

@@ -5,6 +5,7 @@ import io.millrace.cli.stress.StressCommand;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -93,10 +94,12 @@ final class Commands {
   private static List<Class<?>> neededFor(String... arguments) {
     List<String> words = List.of(arguments);
     List<Class<?>> named =
-        ALL.stream()
-            .filter(each -> words.contains(each.getAnnotation(Command.class).name()))
-            .toList();
+        ALL.stream().filter(each -> isNamed(each.getAnnotation(Command.class), words)).toList();
     return named.isEmpty() || words.contains("--help") ? ALL : named;
+  }
+
+  private static boolean isNamed(Command command, List<String> words) {
+    return words.contains(command.name()) || Stream.of(command.aliases()).anyMatch(words::contains);
   }
 
   @Command(name = "help", description = "Shows a command's arguments.")

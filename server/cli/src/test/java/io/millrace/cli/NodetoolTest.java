@@ -117,6 +117,7 @@ class NodetoolTest {
           restore -t absent               | 1 | There is no snapshot 'absent'
           restore --from absent           | 1 | manifest.json is missing
           tablestats shop.absent          | 1 | does not exist
+          cfstats flush                   | 1 | 'flush' does not exist
           tablestats -s colour            | 2 | space_used_live
           toppartitions shop a            | 2 | milliseconds
           setlogginglevel io.millrace LOUD | 1 | The levels are
