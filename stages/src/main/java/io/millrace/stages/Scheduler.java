@@ -114,6 +114,21 @@ public final class Scheduler implements Executor {
             });
   }
 
+  /** Passes on tasks that this shard will wait for, as with {@link #awaitThread}. */
+  public Executor awaiting(Executor threads) {
+    return task -> {
+      Executor outcome = awaitThread();
+      threads.execute(
+          () -> {
+            try {
+              task.run();
+            } finally {
+              outcome.execute(() -> {});
+            }
+          });
+    };
+  }
+
   boolean awaitsThreads() {
     return awaitedThreads > 0;
   }

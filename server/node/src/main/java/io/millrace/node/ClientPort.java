@@ -44,7 +44,7 @@ final class ClientPort extends Listener {
     channel.config().setOption(ChannelOption.TCP_NODELAY, true);
     channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
     channel.config().setWriteBufferWaterMark(UNSENT);
-    gate.encrypt(channel, true);
+    gate.encrypt(channel, true, loops.get(next).scheduler()::awaiting);
     boolean stranger = gate.tls() != null || requiresLogin.getAsBoolean();
     channel
         .pipeline()

@@ -7,6 +7,8 @@ import io.netty.channel.Channel;
 import io.netty.handler.ssl.ClientAuth;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The TLS in front of a node's ports, if it has any. Any thread may call. */
@@ -41,13 +43,14 @@ public final class Gate implements AutoCloseable {
    *
    * @param insist where clients need a certificate, whether the handshake fails without one
    */
-  public void encrypt(Channel channel, boolean insist) {
+  public void encrypt(Channel channel, boolean insist, UnaryOperator<Executor> via) {
     TlsContexts contexts = tls;
     if (contexts != null) {
       ClientAuth asked = insist ? ClientAuth.REQUIRE : ClientAuth.OPTIONAL;
       channel
           .pipeline()
-          .addLast(contexts.server(settings.requireClientCertificate() ? asked : ClientAuth.NONE));
+          .addLast(
+              contexts.server(settings.requireClientCertificate() ? asked : ClientAuth.NONE, via));
     }
   }
 

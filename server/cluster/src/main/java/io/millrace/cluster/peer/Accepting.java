@@ -6,6 +6,7 @@ import io.millrace.cluster.tls.TlsContexts;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.ssl.ClientAuth;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** The end of a handshake that was called. It says nothing of itself to those that it refuses. */
 final class Accepting extends Handshake {
@@ -25,7 +26,7 @@ final class Accepting extends Handshake {
     TlsContexts tls = security.tls();
     var _ = send(context, new FieldWriter().flag(tls != null).bytes(challenge));
     if (tls != null) {
-      context.pipeline().addFirst(tls.server(ClientAuth.REQUIRE));
+      context.pipeline().addFirst(tls.server(ClientAuth.REQUIRE, UnaryOperator.identity()));
     }
   }
 

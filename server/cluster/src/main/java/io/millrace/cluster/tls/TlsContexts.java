@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +59,8 @@ public final class TlsContexts implements AutoCloseable {
         threads.scheduleWithFixedDelay(this::look, LOOK_MILLIS, LOOK_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  public SslHandler server(ClientAuth clientAuth) {
+  /** The loop hands over the costly steps through what {@code via} makes of the threads. */
+  public SslHandler server(ClientAuth clientAuth, UnaryOperator<Executor> via) {
     SSLEngine engine = context.createSSLEngine();
     engine.setUseClientMode(false);
     if (clientAuth == ClientAuth.REQUIRE) {
@@ -65,18 +68,18 @@ public final class TlsContexts implements AutoCloseable {
     } else {
       engine.setWantClientAuth(clientAuth == ClientAuth.OPTIONAL);
     }
-    return handlerOf(engine);
+    return handlerOf(engine, via.apply(threads));
   }
 
   /** Peers change their addresses, so it is the issuer of a certificate that counts, not a name. */
   public SslHandler peerClient() {
     SSLEngine engine = context.createSSLEngine();
     engine.setUseClientMode(true);
-    return handlerOf(engine);
+    return handlerOf(engine, threads);
   }
 
-  private SslHandler handlerOf(SSLEngine engine) {
-    SslHandler handler = new SslHandler(engine, threads);
+  private static SslHandler handlerOf(SSLEngine engine, Executor costlySteps) {
+    SslHandler handler = new SslHandler(engine, costlySteps);
     handler.setCloseNotifyFlushTimeoutMillis(GOODBYE_MILLIS);
     return handler;
   }
