@@ -23,8 +23,8 @@ WORSE, BETTER, SAME, UNKNOWN = "REGRESSION", "better", "same", "no error bars"
 # Background threads leave a steady trace of garbage, which is no benchmark's own.
 LEAST_BYTES = 1
 
-# With the benchmarks' own three, the error bars would be twelve times as wide.
-ITERATIONS = 10
+# One fork's error bars leave out how JVMs differ from start to start, and would name false regressions.
+DEFAULTS = {"-f": "3", "-i": "4"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def verdict(old: Score, new: Score) -> str:
 
 def measure(commit: str, arguments: list[str]) -> dict[str, Score]:
     """Builds in a copy, so that the checkout stays as it is."""
-    arguments = arguments if "-i" in arguments else [*arguments, "-i", str(ITERATIONS)]
+    arguments = arguments + [word for pair in DEFAULTS.items() if pair[0] not in arguments for word in pair]
     say(f"Measuring {commit}")
     (JMH / "target").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="regress-", dir=JMH / "target") as directory:
@@ -95,7 +95,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("old", help="a commit")
     parser.add_argument("new", help="another; changes that are not committed are left out")
-    parser.add_argument("jmh", nargs=argparse.REMAINDER, help="arguments for JMH, such as Request -f 3")
+    parser.add_argument("jmh", nargs=argparse.REMAINDER, help="arguments for JMH, such as Request -f 5")
     options = parser.parse_args()
     try:
         resolve = ["git", "-C", str(JMH), "rev-parse", "--verify", "--end-of-options"]

@@ -95,7 +95,7 @@ final class Commands {
     List<String> words = List.of(arguments);
     List<Class<?>> named =
         ALL.stream().filter(each -> isNamed(each.getAnnotation(Command.class), words)).toList();
-    return named.isEmpty() || words.contains("--help") ? ALL : named;
+    return named.isEmpty() || words.contains("help") || words.contains("--help") ? ALL : named;
   }
 
   private static boolean isNamed(Command command, List<String> words) {

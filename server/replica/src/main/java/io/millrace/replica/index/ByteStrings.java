@@ -58,22 +58,25 @@ public final class ByteStrings {
    */
   ByteStrings inOrder(int[] order) {
     int[] picked = new int[bounds.length];
+    int capacity = 0;
     for (int i = 0; i < order.length; i++) {
       picked[2 * i] = start(order[i]);
       picked[2 * i + 1] = end(order[i]);
+      capacity += repeats(picked, i) ? 0 : picked[2 * i + 1] - picked[2 * i];
     }
-    ByteStrings result = new ByteStrings(bytes.length(), picked);
-    for (int i = 0, lastFrom = -1, lastTo = -1; i < order.length; i++) {
-      int from = picked[2 * i];
-      int to = picked[2 * i + 1];
-      if (from != lastFrom || to != lastTo) {
-        result.bytes.writeRaw(array(), from, to - from);
+    ByteStrings result = new ByteStrings(capacity, new int[bounds.length]);
+    for (int i = 0; i < order.length; i++) {
+      int length = picked[2 * i + 1] - picked[2 * i];
+      if (!repeats(picked, i)) {
+        result.bytes.writeRaw(array(), picked[2 * i], length);
       }
-      result.endOne(to - from);
-      lastFrom = from;
-      lastTo = to;
+      result.endOne(length);
     }
     return result;
+  }
+
+  private static boolean repeats(int[] bounds, int i) {
+    return i > 0 && bounds[2 * i] == bounds[2 * i - 2] && bounds[2 * i + 1] == bounds[2 * i - 1];
   }
 
   public int size() {
