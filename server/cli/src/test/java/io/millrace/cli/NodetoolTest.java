@@ -201,6 +201,9 @@ class NodetoolTest {
     Files.createDirectory(backups);
     assertThat(run("backup -t ../out --to " + backups).err()).startsWith("A tag has");
     assertThat(run("backup --to " + backups + "/../data").err()).contains("outside the data");
+    Path file = Files.createFile(backups.resolve("file"));
+    assertThat(run("backup -t file --to " + backups).err()).contains(file + ": File exists");
+    Files.delete(file);
     session.execute("INSERT INTO blog.b (k) VALUES ('saved')");
     assertThat(run("backup -t one --to " + backups).out()).contains(backups + "/one. Nodes: 1.");
     assertThat(run("backup --json --to " + backups).json().path("copiedBytes").asLong(-1)).isZero();

@@ -3,8 +3,6 @@ package io.millrace.storage.disk;
 import io.millrace.stages.Scheduler;
 import io.millrace.storage.disk.DiskException.Kind;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -53,7 +51,7 @@ final class Helpers implements AutoCloseable {
             T result = call.call();
             scheduler.execute(() -> future.complete(result));
           } catch (IOException | RuntimeException e) {
-            DiskException error = new DiskException(kind(e), action, path, reason(e));
+            DiskException error = new DiskException(kind(e), action, path, Reasons.of(e));
             scheduler.execute(() -> future.completeExceptionally(error));
           }
         });
@@ -79,21 +77,10 @@ final class Helpers implements AutoCloseable {
     if (e instanceof NoSuchFileException) {
       return Kind.NOT_FOUND;
     }
-    String reason = reason(e);
+    String reason = Reasons.of(e);
     return reason.contains("No space left") || reason.contains("quota exceeded")
         ? Kind.FULL
         : Kind.OTHER;
-  }
-
-  static String reason(Exception e) {
-    String reason =
-        switch (e) {
-          case NoSuchFileException _ -> "No such file or directory";
-          case AccessDeniedException _ -> "Permission denied";
-          case FileSystemException failure -> failure.getReason();
-          default -> e.getMessage();
-        };
-    return reason == null ? e.getClass().getSimpleName() : reason;
   }
 
   @Override

@@ -80,7 +80,7 @@ final class ThreadFile extends OpenFile {
             int bytes = perform(request);
             disk.scheduler.execute(() -> moved(request, bytes));
           } catch (IOException | RuntimeException e) {
-            disk.scheduler.execute(() -> fail(request, Helpers.kind(e), Helpers.reason(e)));
+            disk.scheduler.execute(() -> fail(request, Helpers.kind(e), Reasons.of(e)));
           }
         });
   }

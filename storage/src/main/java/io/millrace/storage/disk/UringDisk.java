@@ -109,7 +109,7 @@ final class UringDisk extends SystemDisk {
       submit(request);
     } else {
       Syscalls.Failure failure = new Syscalls.Failure(-result);
-      file.fail(request, failure.kind(), Helpers.reason(failure));
+      file.fail(request, failure.kind(), Reasons.of(failure));
     }
   }
 

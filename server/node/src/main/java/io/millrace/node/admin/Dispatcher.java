@@ -8,12 +8,14 @@ import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE
 import io.millrace.node.Node;
 import io.millrace.node.NodeException;
 import io.millrace.node.client.Strangers;
+import io.millrace.storage.disk.Reasons;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -124,6 +126,10 @@ final class Dispatcher implements AutoCloseable {
     return switch (failure) {
       case Refusal refusal -> refusal.reply();
       case NodeException _ -> new Reply(INTERNAL_SERVER_ERROR, failure.getMessage() + "\n");
+      case FileSystemException e ->
+          new Reply(
+              INTERNAL_SERVER_ERROR,
+              "The node could not use %s: %s\n".formatted(e.getFile(), Reasons.of(e)));
       default -> {
         LoggerFactory.getLogger(Dispatcher.class).error("An admin request failed", failure);
         yield new Reply(INTERNAL_SERVER_ERROR, failure + "\n");
