@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import io.millrace.dist.RegisterHistory.Kind;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +27,9 @@ record Failover(FaultyCluster cluster, FaultLoad load) {
     long killedNs = System.nanoTime();
     victim.kill();
     long deadNs = System.nanoTime();
-    while (peersLost(survivors) < lostBefore + survivors.size()) {
+    // A node logs the loss a moment before its shard stops sending requests there.
+    while (peersLost(survivors) < lostBefore + survivors.size()
+        || !survivors.stream().allMatch(node -> load.missesAReplica(node.address()))) {
       waitALittle(killedNs, "the survivors to notice");
     }
     long noticedNs = System.nanoTime();
@@ -45,20 +46,25 @@ record Failover(FaultyCluster cluster, FaultLoad load) {
             load.failures().stream()
                 .skip(failedBefore)
                 .filter(failure -> !failure.transaction() || failure.startNs() > noticedNs)
-                .map(FaultLoad.Failure::error)
-                .filter(error -> !wentTo(victim, error.getExecutionInfo()))
-                .map(error -> error + ", caused by " + error.getCause())
-                .distinct())
+                .filter(failure -> !wentTo(victim, failure.error().getExecutionInfo()))
+                .map(failure -> describe(failure, noticedNs)))
         .as("errors of requests that were not in flight to %s", victim)
         .isEmpty();
     return Optional.of(Duration.ofNanos(resumedNs(deadNs) - killedNs));
   }
 
+  private static String describe(FaultLoad.Failure failure, long noticedNs) {
+    return "%s, caused by %s, begun %d ms after the survivors noticed"
+        .formatted(
+            failure.error(),
+            failure.error().getCause(),
+            (failure.startNs() - noticedNs) / 1_000_000);
+  }
+
   private static boolean wentTo(FaultyNode victim, ExecutionInfo request) {
     return request != null
         && request.getCoordinator() != null
-        && request.getCoordinator().getEndPoint().resolve() instanceof InetSocketAddress address
-        && address.getAddress().equals(victim.address());
+        && FaultLoad.isAt(request.getCoordinator(), victim.address());
   }
 
   private static long peersLost(List<FaultyNode> nodes) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
@@ -21,6 +22,8 @@ import com.datastax.oss.driver.api.core.servererrors.OverloadedException;
 import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import io.millrace.dist.RegisterHistory.Kind;
 import io.millrace.dist.RegisterHistory.Operation;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -220,6 +223,30 @@ final class FaultLoad implements AutoCloseable {
         read(register, node);
       }
     }
+  }
+
+  /** Whether this node, as a coordinator, knows that some replica is down. */
+  boolean missesAReplica(InetAddress coordinator) {
+    Node node =
+        session.getMetadata().getNodes().values().stream()
+            .filter(each -> isAt(each, coordinator))
+            .findAny()
+            .orElseThrow();
+    try {
+      execute(readRow.bind(0L, 0L).setConsistencyLevel(ConsistencyLevel.ALL).setNode(node));
+      return false;
+    } catch (AllNodesFailedException e) {
+      return e.getAllErrors().values().stream()
+          .flatMap(List::stream)
+          .anyMatch(UnavailableException.class::isInstance);
+    } catch (DriverException e) {
+      return e instanceof UnavailableException;
+    }
+  }
+
+  static boolean isAt(Node node, InetAddress address) {
+    return node.getEndPoint().resolve() instanceof InetSocketAddress socket
+        && socket.getAddress().equals(address);
   }
 
   /** Compares the whole table with what was acknowledged. Close the load first. */
