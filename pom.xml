@@ -31,6 +31,7 @@
     <!-- What Agrona, Netty, Chronicle and our own native calls need from the JVM. -->
     <jvm.access>--add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jvm.access>
     <test.jit/>
+    <test.forks>1</test.forks>
     <!-- check or apply -->
     <format>check</format>
     <format.skip>false</format.skip>
@@ -339,6 +340,16 @@
   </build>
 
   <profiles>
+    <!-- To share tests among forks, Surefire loads their classes in Maven's own JVM. -->
+    <profile>
+      <id>forks</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <test.forks>2</test.forks>
+      </properties>
+    </profile>
     <!-- The compatibility suite, which is slow and downloads much. -->
     <profile>
       <id>clients</id>

@@ -13,7 +13,7 @@
 
   <!-- These tests start whole nodes: they often wait, and end before the optimising compiler pays. -->
   <properties>
-    <forkCount>2</forkCount>
+    <forkCount>${test.forks}</forkCount>
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
   </properties>
 
