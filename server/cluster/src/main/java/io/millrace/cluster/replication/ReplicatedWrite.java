@@ -154,7 +154,7 @@ final class ReplicatedWrite extends Alarms.Task implements Caller, Pool.Item {
     sent &= ~bit;
     if (status == Status.OK) {
       acknowledged |= bit;
-    } else if (status == Status.STALE) {
+    } else if (status == Status.STALE || (status == Status.LOST && site.isOutdated(replicas()))) {
       stale |= bit;
     } else {
       if (status != Status.LOST) {

@@ -170,7 +170,8 @@ final class Round implements Caller, AutoCloseable {
         invalid = status == Status.INVALID;
         reason = Message.text(body, length);
       }
-      case LOST, UNSENT -> {}
+      case LOST -> stale |= site.isOutdated(replicas()) ? bit : 0;
+      case UNSENT -> {}
     }
     matchDigests();
     onAnswer.run();

@@ -71,6 +71,14 @@ final class Site implements AutoCloseable {
     return Objects.requireNonNull(routes);
   }
 
+  /**
+   * Whether the ring has changed since these were chosen. A node that leaves may close its
+   * connections before it refuses what was sent to it, so a lost request then counts as refused.
+   */
+  boolean isOutdated(Replicas replicas) {
+    return replicas.catalogVersion < routes().catalog().topology().epoch();
+  }
+
   boolean isPast(long deadlineNs) {
     return scheduler.nowNs() - deadlineNs >= 0;
   }

@@ -26,8 +26,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RingChangeTest {
   private static final int KEYS = 60;
 
+  /** With seed 11, a write is on its way to the leaving node when that closes its connections. */
   static LongStream seeds() {
-    return LongStream.range(0, 2L * SimulatedCluster.SEEDS_FACTOR);
+    return LongStream.concat(
+            LongStream.of(11), LongStream.range(0, 2L * SimulatedCluster.SEEDS_FACTOR))
+        .distinct();
   }
 
   @ParameterizedTest
