@@ -47,7 +47,7 @@ abstract class Job implements Consumer<Command>, Pool.Item {
   /** Entries mean the same under any schema, so a newer catalog matters only for a new table. */
   final boolean isStale() {
     Catalog catalog = site.routes().catalog();
-    return catalogVersion < catalog.topology().epoch()
+    return site.isOutdated(catalogVersion)
         || table >= catalog.nextTableId()
         || (catalogVersion < catalog.version() && site.routes().table(table) == null);
   }

@@ -154,7 +154,8 @@ final class ReplicatedWrite extends Alarms.Task implements Caller, Pool.Item {
     sent &= ~bit;
     if (status == Status.OK) {
       acknowledged |= bit;
-    } else if (status == Status.STALE || (status == Status.LOST && site.isOutdated(replicas()))) {
+    } else if (status == Status.STALE
+        || (status == Status.LOST && site.isOutdated(replicas().catalogVersion))) {
       stale |= bit;
     } else {
       if (status != Status.LOST) {

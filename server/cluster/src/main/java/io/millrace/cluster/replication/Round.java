@@ -170,7 +170,7 @@ final class Round implements Caller, AutoCloseable {
         invalid = status == Status.INVALID;
         reason = Message.text(body, length);
       }
-      case LOST -> stale |= site.isOutdated(replicas()) ? bit : 0;
+      case LOST -> stale |= site.isOutdated(replicas().catalogVersion) ? bit : 0;
       case UNSENT -> {}
     }
     matchDigests();

@@ -116,7 +116,7 @@ final class Server implements AutoCloseable {
   /** Likewise for forwarded statements, which may wait for other nodes. */
   private void forward(Session session, int id, long version, byte[] request) {
     Catalog catalog = site.routes().catalog();
-    if (version < catalog.topology().epoch() || version > catalog.version()) {
+    if (site.isOutdated(version) || version > catalog.version()) {
       site.counters.fenced++;
       session.answer(id, Status.STALE);
     } else if (!forwarded.run(

@@ -72,11 +72,11 @@ final class Site implements AutoCloseable {
   }
 
   /**
-   * Whether the ring has changed since these were chosen. A node that leaves may close its
-   * connections before it refuses what was sent to it, so a lost request then counts as refused.
+   * Whether the ring has changed since that catalog, so that replicas refuse what was sent by it. A
+   * node that leaves may close its connections first, so a lost request then counts as refused.
    */
-  boolean isOutdated(Replicas replicas) {
-    return replicas.catalogVersion < routes().catalog().topology().epoch();
+  boolean isOutdated(long catalogVersion) {
+    return catalogVersion < routes().catalog().topology().epoch();
   }
 
   boolean isPast(long deadlineNs) {
