@@ -107,10 +107,10 @@ final class RepairCommand extends TablesCommand {
     }
     out.println(
         Text.format(
-            "%s %d ranges of %d tables. Stretches that differed: %d. Moved: %s.",
+            "%s. Tables: %d. Ranges: %d. Stretches that differed: %d. Moved: %s.",
             preview ? "Compared" : "Repaired",
-            result.ranges(),
             result.tables(),
+            result.ranges(),
             result.differences(),
             Text.size(result.movedBytes())));
     if (!preview && !result.complete()) {

@@ -78,7 +78,7 @@ class MigrateTest {
         assertThat(rows(target, query, now)).isNotEmpty().isEqualTo(rows(source, query, now));
       }
     }
-    assertThat(migrate("k").out()).doesNotContainPattern("[1-9]\\d* changes");
+    assertThat(migrate("k").out()).doesNotContainPattern("Changes written: [1-9]");
     String options =
         "comment, gc_grace_seconds FROM system_schema.tables WHERE keyspace_name = 'k' AND"
             + " table_name = 't'";
@@ -98,7 +98,7 @@ class MigrateTest {
     }
     Result compared = migrate("g", "--compare-only");
     assertThat(compared.status()).isOne();
-    assertThat(compared.out()).contains("1 differences", "(\"new\\n\") is extra");
+    assertThat(compared.out()).contains("Differences: 1.", "(\"new\\n\") is extra");
     target.execute("DELETE FROM millrace_migration.progress WHERE name = 'g.t'");
     assertThat(migrate("g").err()).contains("g.t already has rows");
     assertThat(rows(target, "* FROM g.t", 1)).hasSize(2);
@@ -132,7 +132,7 @@ class MigrateTest {
 
     Result result = migrate("r");
     assertThat(result.status()).as("%s", result).isZero();
-    assertThat(result.out()).contains("Compared r.t: 200 rows", "Compared r.n: 300 rows");
+    assertThat(result.out()).contains("Compared r.t. Rows: 200.", "Compared r.n. Rows: 300.");
     for (String query : List.of("p, c, v, writetime(v) FROM r.t", "* FROM r.n")) {
       assertThat(rows(target, query, 1)).isEqualTo(rows(source, query, 1));
     }

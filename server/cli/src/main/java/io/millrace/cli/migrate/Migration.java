@@ -42,7 +42,7 @@ final class Migration {
       pass("Copying", copy.table, copy::copy);
       out.printf(
           Locale.ROOT,
-          "Copied %s: %,d rows read, %,d changes written%n",
+          "Copied %s. Rows read: %,d. Changes written: %,d.%n",
           copy.table.shape.name(),
           copy.table.rows.sum(),
           copy.changes.sum());
@@ -68,7 +68,7 @@ final class Migration {
     pass("Comparing", table, work);
     out.printf(
         Locale.ROOT,
-        "Compared %s: %,d rows, %,d differences%n",
+        "Compared %s. Rows: %,d. Differences: %,d.%n",
         table.shape.name(),
         table.rows.sum(),
         table.differences.sum());
@@ -101,7 +101,7 @@ final class Migration {
       while (!await(all, table)) {
         out.printf(
             Locale.ROOT,
-            "%s %s: %d%%, %,d rows%n",
+            "%s %s: %d%%. Rows so far: %,d.%n",
             verb,
             table.shape.name(),
             100 * done.get() / TokenRange.COUNT,
