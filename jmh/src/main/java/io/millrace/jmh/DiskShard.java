@@ -77,9 +77,7 @@ public abstract class DiskShard {
   abstract void close();
 
   <T> T await(Supplier<CompletableFuture<T>> work) {
-    return CompletableFuture.completedFuture(work)
-        .thenComposeAsync(Supplier::get, scheduler)
-        .join();
+    return scheduler.call(work).join();
   }
 
   void measure(Costs costs, Supplier<CompletableFuture<Void>> work) {

@@ -1,5 +1,6 @@
 package io.millrace.jmh;
 
+import io.millrace.protocol.wire.ArraySource;
 import io.millrace.protocol.wire.Compression;
 import io.millrace.protocol.wire.FrameDecoder;
 import io.millrace.protocol.wire.FrameEncoder;
@@ -20,7 +21,7 @@ public class FrameBenchmark extends NanosecondBenchmark {
   public int version;
 
   private final WireWriter bytes = new WireWriter();
-  private final FrameDecoder decoder = new FrameDecoder();
+  private final FrameDecoder decoder = new FrameDecoder(16 << 20, ArraySource.HEAP);
   private final StatementRequest request = new StatementRequest();
 
   @Setup

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /**
  * Decides what one shard does next: its stages in order, then timers, then a slice of background
@@ -80,6 +82,11 @@ public final class Scheduler implements Executor {
   public void execute(Runnable task) {
     tasks.add(task);
     wake();
+  }
+
+  /** As {@link #execute}, for work that ends later. What it throws fails the result. */
+  public <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> work) {
+    return CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, this);
   }
 
   /** Makes a sleeping shard turn, after work was published to it. Any thread may call. */

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * once it is allowed and a good part of it has come.
  */
 public final class FrameDecoder {
-  public static final int DEFAULT_MAX_FRAME_BYTES = 16 << 20;
 
   /**
    * Holds the largest segment, and a socket read behind it, so that steady load allocates nothing.
@@ -54,15 +53,7 @@ public final class FrameDecoder {
   private int stream;
   private Opcode opcode = Opcode.OPTIONS;
 
-  public FrameDecoder() {
-    this(DEFAULT_MAX_FRAME_BYTES);
-  }
-
   /** Makes a decoder that refuses bodies longer than {@code maxFrameBytes}, compressed or not. */
-  public FrameDecoder(int maxFrameBytes) {
-    this(maxFrameBytes, ArraySource.HEAP);
-  }
-
   public FrameDecoder(int maxFrameBytes, ArraySource arrays) {
     this(maxFrameBytes, false, KEPT_CAPACITY, arrays);
   }

@@ -26,11 +26,11 @@ public final class QueryOptions {
   /** The length of a value that was left unset. */
   public static final int UNSET = -2;
 
-  private static final int VALUES = 0x01;
-  private static final int SKIP_METADATA = 0x02;
-  private static final int PAGE_SIZE = 0x04;
-  private static final int PAGING_STATE = 0x08;
-  private static final int SERIAL_CONSISTENCY = 0x10;
+  public static final int VALUES = 0x01;
+  public static final int SKIP_METADATA = 0x02;
+  public static final int PAGE_SIZE = 0x04;
+  public static final int PAGING_STATE = 0x08;
+  public static final int SERIAL_CONSISTENCY = 0x10;
   private static final int TIMESTAMP = 0x20;
   private static final int VALUE_NAMES = 0x40;
   private static final int KEYSPACE = 0x80;

@@ -38,7 +38,7 @@ class FramingTest {
     }
 
     FrameDecoder decoder(int maxFrameBytes) {
-      FrameDecoder decoder = new FrameDecoder(maxFrameBytes);
+      FrameDecoder decoder = new FrameDecoder(maxFrameBytes, ArraySource.HEAP);
       decoder.start(version, compression);
       return decoder;
     }
@@ -133,15 +133,14 @@ class FramingTest {
 
   @Test
   void declaredLengthsReserveNoMemory() {
-    FrameDecoder decoder =
-        new Mode(4, Compression.LZ4).decoder(FrameDecoder.DEFAULT_MAX_FRAME_BYTES);
+    FrameDecoder decoder = new Mode(4, Compression.LZ4).decoder(16 << 20);
     assertThat(feed(decoder, hex("04010001 07 00000005 00ffffff 00"), 99))
         .singleElement()
         .asString()
         .contains("not valid LZ4");
     assertThat(feed(decoder, hex("04000001 07 00ffffff 00"), 99)).isEmpty();
     assertThat(decoder.capacityBytes()).isLessThan(100);
-    assertThat(feed(new FrameDecoder(), hex("04000007 07 ffffffff"), 99))
+    assertThat(feed(new FrameDecoder(16 << 20, ArraySource.HEAP), hex("04000007 07 ffffffff"), 99))
         .singleElement()
         .asString()
         .startsWith("7!Request is too big");
@@ -158,8 +157,7 @@ class FramingTest {
     "00000006 04 fcffffff7f, not valid SNAPPY"
   })
   void badSnappyIsRefusedAndTheNextIsServed(String body, String message) {
-    FrameDecoder decoder =
-        new Mode(4, Compression.SNAPPY).decoder(FrameDecoder.DEFAULT_MAX_FRAME_BYTES);
+    FrameDecoder decoder = new Mode(4, Compression.SNAPPY).decoder(16 << 20);
     assertThat(
             feed(decoder, hex("04010001 07" + body + "04010002 07 00000007 05 10 00000001 71"), 3))
         .satisfiesExactly(
@@ -177,7 +175,7 @@ class FramingTest {
     "010000 05 00000000, 810000 00"
   })
   void otherVersionsAreRefusedInWordsThatDriversKnow(String request, String replyStart) {
-    FrameDecoder decoder = new FrameDecoder();
+    FrameDecoder decoder = new FrameDecoder(16 << 20, ArraySource.HEAP);
     decoder.append(hex(request), 0, hex(request).length);
     WireWriter out = new WireWriter();
     assertThatThrownBy(decoder::next)

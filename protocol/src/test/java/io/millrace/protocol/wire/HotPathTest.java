@@ -18,7 +18,7 @@ class HotPathTest {
   private static final int REQUESTS = 20_000;
   private static final byte[] CONSTANT = "-1234567".getBytes(UTF_8);
 
-  private final FrameDecoder decoder = new FrameDecoder();
+  private final FrameDecoder decoder = new FrameDecoder(16 << 20, ArraySource.HEAP);
   private final FrameEncoder encoder = new FrameEncoder(new Snappy());
   private final StatementRequest request = new StatementRequest();
   private final ResultMetadata columns =

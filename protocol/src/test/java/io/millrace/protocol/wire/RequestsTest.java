@@ -170,7 +170,7 @@ class RequestsTest {
     byte[] envelope =
         new DriverCodec(version, Compression.NONE)
             .envelope(Frame.forRequest(version, 1, true, Map.of("key", bytes("payload")), message));
-    FrameDecoder decoder = new FrameDecoder();
+    FrameDecoder decoder = new FrameDecoder(16 << 20, ArraySource.HEAP);
     decoder.append(envelope, 0, envelope.length);
     assertThat(decoder.next()).isTrue();
     assertThat(decoder.isTracing()).isTrue();

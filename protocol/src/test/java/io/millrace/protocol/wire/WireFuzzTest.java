@@ -110,7 +110,7 @@ class WireFuzzTest {
   }
 
   private static List<String> outcomes(int mode, byte[] bytes, int chunk) {
-    FrameDecoder decoder = new FrameDecoder(MAX_FRAME_BYTES);
+    FrameDecoder decoder = new FrameDecoder(MAX_FRAME_BYTES, ArraySource.HEAP);
     if (mode % 3 != 2 || mode >= 9) {
       decoder.start(version(mode), compression(mode));
     }

@@ -39,7 +39,7 @@ class ArchitectureTest {
           + "|node.snapshot..*|node.(SlowPaths|NodeBackup)Host|cluster.tls..*"
           + "|stages.StallDetector|node.observe.(Inspector|HotPartitionFinder|NodeInfo|LiveReport)"
           + "|replica.index.(Indexe[rs]|LiveIndex|TableWalk|LargeColumn|lucene.(Segments|Budgeted.*|Mappings))|node.IndexSearches"
-          + "|cluster.hints..*|catalog.FileCatalogLog|storage.engine.OfflineCheck|storage.disk.(Helpers|Reaper)";
+          + "|cluster.hints..*|catalog.FileCatalogLog|storage.engine.OfflineCheck|storage.disk.(Helpers|Reaper|DurablePaths)";
 
   @ParameterizedTest
   @CsvSource(

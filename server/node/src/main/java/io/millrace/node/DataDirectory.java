@@ -1,9 +1,9 @@
 package io.millrace.node;
 
 import io.millrace.catalog.FileCatalogLog;
-import io.millrace.cluster.journal.DurableFiles;
 import io.millrace.node.config.Settings;
 import io.millrace.storage.Store;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -11,18 +11,11 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** A node's directory, locked against every other node for as long as this is open. */
 final class DataDirectory implements AutoCloseable {
-  private static final Set<PosixFilePermission> OWNER_ONLY =
-      PosixFilePermissions.fromString("rwx------");
-
   private final Path root;
   private final FileChannel lock;
 
@@ -35,7 +28,7 @@ final class DataDirectory implements AutoCloseable {
   static DataDirectory open(Path directory) {
     Path root = directory.toAbsolutePath();
     try {
-      create(root, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
+      DurablePaths.createDirectories(root);
       FileChannel file =
           FileChannel.open(
               root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -46,16 +39,6 @@ final class DataDirectory implements AutoCloseable {
       return new DataDirectory(root, file);
     } catch (IOException e) {
       throw new NodeException("Cannot use " + root + " as the data directory: " + e, e);
-    }
-  }
-
-  /** A directory lasts through a crash only once its parent has been synced. */
-  private static void create(Path directory, FileAttribute<?>... attributes) throws IOException {
-    Path parent = directory.getParent();
-    if (parent != null && !Files.isDirectory(directory)) {
-      create(parent);
-      Files.createDirectory(directory, attributes);
-      DurableFiles.sync(parent);
     }
   }
 

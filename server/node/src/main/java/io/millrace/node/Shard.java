@@ -124,7 +124,7 @@ public final class Shard implements AutoCloseable {
 
   /** Runs an operation on this shard's thread. Any thread may call. */
   public <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> operation) {
-    return CompletableFuture.completedFuture(operation).thenComposeAsync(Supplier::get, scheduler);
+    return scheduler.call(operation);
   }
 
   public void setCatalog(Catalog catalog) {

@@ -121,12 +121,13 @@ public final class RowView {
 
   /** Where a read goes on with the next row. */
   public Position after(boolean reversed, boolean thisRowCounts) {
-    return position(entry == 0 ? (reversed ? START : END) : entryKey(), hadRows || thisRowCounts);
+    return position(
+        entry == 0 ? (reversed ? START : END) : Entry.copyKey(entry), hadRows || thisRowCounts);
   }
 
   /** Where a read goes on with this very row. */
   public Position before(boolean reversed) {
-    byte[] bound = entry == 0 ? new byte[1] : entryKey();
+    byte[] bound = entry == 0 ? new byte[1] : Entry.copyKey(entry);
     bound[bound.length - 1] = (byte) (reversed ? Entry.AFTER : Entry.BEFORE);
     return position(bound, hadRows);
   }
@@ -138,10 +139,6 @@ public final class RowView {
 
   private Position position(byte[] afterEntry, boolean partitionHadRows) {
     return new Position(token, Memory.toArray(key, keyLength), afterEntry, partitionHadRows);
-  }
-
-  private byte[] entryKey() {
-    return Memory.toArray(Entry.key(entry), Entry.keyLength(entry));
   }
 
   private boolean indexStatics() {

@@ -2,11 +2,9 @@ package io.millrace.storage.disk;
 
 import io.millrace.stages.Scheduler;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -63,40 +61,17 @@ public abstract sealed class SystemDisk implements Disk, AutoCloseable
 
   @Override
   public final CompletableFuture<Void> createDirectories(Path directory) {
-    return helpers.run("create", directory, () -> createDurably(directory.toAbsolutePath()));
+    return helpers.run("create", directory, () -> DurablePaths.createDirectories(directory));
   }
 
   @Override
   public final CompletableFuture<Void> syncDirectory(Path directory) {
-    return helpers.run("sync", directory, () -> sync(directory));
+    return helpers.run("sync", directory, () -> DurablePaths.sync(directory));
   }
 
   @Override
   public final DiskCounters counters() {
     return admission.counters;
-  }
-
-  /** One that exists is synced too: its maker may be another shard, or may have been killed. */
-  private static void createDurably(Path directory) throws IOException {
-    Path parent = directory.getParent();
-    if (parent == null) {
-      return;
-    }
-    if (!Files.isDirectory(directory)) {
-      createDurably(parent);
-      Files.createDirectories(
-          directory,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      sync(parent);
-    } else if (Files.isReadable(parent) && Files.isWritable(parent)) {
-      sync(parent);
-    }
-  }
-
-  private static void sync(Path directory) throws IOException {
-    try (FileChannel channel = FileChannel.open(directory)) {
-      channel.force(true);
-    }
   }
 
   /** Ends the helper threads, once the shard has stopped. Any other thread may call. */

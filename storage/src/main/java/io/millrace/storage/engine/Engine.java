@@ -157,7 +157,7 @@ public final class Engine {
   }
 
   <T> CompletableFuture<T> onShard(Supplier<CompletableFuture<T>> work) {
-    return completedFuture(work).thenComposeAsync(Supplier::get, scheduler);
+    return scheduler.call(work);
   }
 
   /** Recovery is over. */

@@ -34,6 +34,10 @@ public final class Entry {
     return entry + Varint.size(keyLength(entry));
   }
 
+  public static byte[] copyKey(long entry) {
+    return Memory.toArray(key(entry), keyLength(entry));
+  }
+
   public static int bodyLength(long entry) {
     return Varint.get(key(entry) + keyLength(entry));
   }

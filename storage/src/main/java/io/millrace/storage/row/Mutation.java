@@ -63,6 +63,10 @@ public final class Mutation {
     return Memory.getUnsignedShort(mutation + KEY_LENGTH);
   }
 
+  public static byte[] copyKey(long mutation) {
+    return Memory.toArray(key(mutation), keyLength(mutation));
+  }
+
   public static long entries(long mutation) {
     return key(mutation) + keyLength(mutation);
   }

@@ -40,8 +40,7 @@ public final class TestShard implements AutoCloseable {
 
   /** Starts work on the shard and waits for it. A failure is thrown as it is. */
   public <T> T await(Supplier<CompletableFuture<T>> work) {
-    CompletableFuture<T> result =
-        CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, scheduler);
+    CompletableFuture<T> result = scheduler.call(work);
     if (loop == null) {
       while (!result.isDone()) {
         assertThat(scheduler.turn()).as("work on the way to the result").isPositive();

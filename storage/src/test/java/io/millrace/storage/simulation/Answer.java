@@ -1,7 +1,6 @@
 package io.millrace.storage.simulation;
 
 import io.millrace.stages.Allocator;
-import io.millrace.stages.Memory;
 import io.millrace.storage.Read;
 import io.millrace.storage.StorageException;
 import io.millrace.storage.Visitor;
@@ -65,7 +64,7 @@ final class Answer implements Visitor {
   @Override
   public Next entry(long entry) {
     check(inPartition && !cutAt.containsKey(key), "an entry outside a partition");
-    byte[] entryKey = Memory.toArray(Entry.key(entry), Entry.keyLength(entry));
+    byte[] entryKey = Entry.copyKey(entry);
     if (lastEntryKey != null) {
       int order = Arrays.compareUnsigned(lastEntryKey, entryKey);
       boolean backwards = query.reversed() && lastEntryKey.length > 0;

@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
+import io.millrace.cli.DriverSettings;
 import io.millrace.protocol.cql.Password;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,22 +38,15 @@ record Endpoint(
 
   CqlSession connect(boolean readsSchema) throws IOException {
     DriverConfigLoader config =
-        DriverConfigLoader.programmaticBuilder()
-            .withString(
-                DefaultDriverOption.LOAD_BALANCING_POLICY_CLASS, "DcInferringLoadBalancingPolicy")
+        DriverSettings.common()
             .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM")
             .withStringList(
                 DefaultDriverOption.METADATA_SCHEMA_REFRESHED_KEYSPACES, NOT_THE_SYSTEMS)
-            .withInt(DefaultDriverOption.CONNECTION_MAX_REQUESTS, Short.MAX_VALUE)
             .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, readsSchema)
-            .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false)
-            .withBoolean(DefaultDriverOption.TIMESTAMP_GENERATOR_FORCE_JAVA_CLOCK, true)
             .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
             .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, PATIENCE)
             .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, PATIENCE)
             .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, PATIENCE)
-            .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-            .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
             .build();
     InetSocketAddress socket = socket();
     CqlSessionBuilder builder =

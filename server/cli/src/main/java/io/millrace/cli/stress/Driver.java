@@ -13,6 +13,7 @@ import com.datastax.oss.driver.api.core.cql.DefaultBatchType;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
+import io.millrace.cli.DriverSettings;
 import io.millrace.cli.stress.Profile.Step;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -32,9 +33,7 @@ final class Driver implements AutoCloseable {
   Driver(
       Servers.Target target, @Nullable String keyspace, RequestOptions requests, int connections) {
     DriverConfigLoader config =
-        DriverConfigLoader.programmaticBuilder()
-            .withString(
-                DefaultDriverOption.LOAD_BALANCING_POLICY_CLASS, "DcInferringLoadBalancingPolicy")
+        DriverSettings.common()
             .withString(DefaultDriverOption.PROTOCOL_VERSION, "V" + target.client().version)
             .withString(
                 DefaultDriverOption.PROTOCOL_COMPRESSION, target.client().compress ? "lz4" : "none")
@@ -44,12 +43,7 @@ final class Driver implements AutoCloseable {
             .withInt(
                 DefaultDriverOption.CONNECTION_POOL_LOCAL_SIZE,
                 Math.ceilDiv(connections, target.addresses().size()))
-            .withInt(DefaultDriverOption.CONNECTION_MAX_REQUESTS, Short.MAX_VALUE)
             .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, target.timeout())
-            .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false)
-            .withBoolean(DefaultDriverOption.TIMESTAMP_GENERATOR_FORCE_JAVA_CLOCK, true)
-            .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-            .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
             .build();
     CqlSessionBuilder builder =
         CqlSession.builder()

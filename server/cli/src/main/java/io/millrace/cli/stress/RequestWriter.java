@@ -7,6 +7,7 @@ import io.millrace.protocol.cql.Term;
 import io.millrace.protocol.types.Murmur3;
 import io.millrace.protocol.wire.Envelope;
 import io.millrace.protocol.wire.Opcode;
+import io.millrace.protocol.wire.QueryOptions;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.replica.PartitionKeys;
 import java.util.ArrayList;
@@ -17,11 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes the requests of one step as EXECUTE, QUERY or BATCH. For one thread. */
 final class RequestWriter {
-  private static final int VALUES = 0x01;
-  private static final int SKIP_METADATA = 0x02;
-  private static final int PAGE_SIZE = 0x04;
-  private static final int PAGING_STATE = 0x08;
-  private static final int SERIAL_CONSISTENCY = 0x10;
 
   /** Markers, and the strings, names and comments whose insides only look like them. */
   private static final Pattern MARKER =
@@ -136,11 +132,15 @@ final class RequestWriter {
       out.writeShortBytes(prepared.resultMetadataId);
     }
     out.writeShort(options.consistency.code());
-    int flags = read ? PAGE_SIZE | (previous == null ? 0 : PAGING_STATE) : SERIAL_CONSISTENCY;
+    int flags =
+        read
+            ? QueryOptions.PAGE_SIZE | (previous == null ? 0 : QueryOptions.PAGING_STATE)
+            : QueryOptions.SERIAL_CONSISTENCY;
     if (options.unprepared) {
       writeFlags(version, flags, out);
     } else {
-      writeFlags(version, flags | VALUES | (read ? SKIP_METADATA : 0), out);
+      writeFlags(
+          version, flags | QueryOptions.VALUES | (read ? QueryOptions.SKIP_METADATA : 0), out);
       writeValues(request, out);
     }
     if (read) {
@@ -171,7 +171,7 @@ final class RequestWriter {
       }
     }
     out.writeShort(options.consistency.code());
-    writeFlags(version, SERIAL_CONSISTENCY, out);
+    writeFlags(version, QueryOptions.SERIAL_CONSISTENCY, out);
   }
 
   private void writeStatement(Request request, WireWriter out) {

@@ -8,6 +8,7 @@ import io.millrace.stages.Allocator;
 import io.millrace.stages.Clock;
 import io.millrace.stages.NativeBuffer;
 import io.millrace.storage.StorageException;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,7 +91,7 @@ public final class CaptureLog implements AutoCloseable {
       // In a cluster, TRUNCATE gives a table a new id.
       tell(TableEvent.TRUNCATE, capturing, 0);
       Files.move(marker(capturing), marker(table.id()));
-      DurableFiles.sync(directory);
+      DurablePaths.sync(directory);
     }
     capturing = table.id();
   }
@@ -107,7 +108,7 @@ public final class CaptureLog implements AutoCloseable {
       tell(TableEvent.DROP, capturing, 0);
     }
     Files.deleteIfExists(marker(capturing));
-    DurableFiles.sync(directory);
+    DurablePaths.sync(directory);
     capturing = 0;
     journal.close();
   }

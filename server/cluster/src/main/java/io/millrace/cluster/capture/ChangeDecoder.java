@@ -103,7 +103,7 @@ public final class ChangeDecoder {
   }
 
   private void partitionKey(Table table, long mutation) {
-    byte[] key = Memory.toArray(Mutation.key(mutation), Mutation.keyLength(mutation));
+    byte[] key = Mutation.copyKey(mutation);
     boolean composite = table.partitionKey().size() > 1;
     WireReader in = new WireReader().wrap(key);
     json.name("key").open('{');
@@ -165,7 +165,7 @@ public final class ChangeDecoder {
 
   /** A bound may have only the first values, or none. */
   private void clustering(Table table, long entry) {
-    byte[] form = Memory.toArray(Entry.key(entry), Entry.keyLength(entry));
+    byte[] form = Entry.copyKey(entry);
     json.open('{');
     for (int i = 0, at = 0; at < form.length - 1; i++) {
       Column column = table.clustering().get(i);

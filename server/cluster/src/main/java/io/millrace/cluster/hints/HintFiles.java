@@ -3,6 +3,7 @@ package io.millrace.cluster.hints;
 import io.millrace.cluster.journal.DurableFiles;
 import io.millrace.cluster.journal.Journal;
 import io.millrace.stages.Allocator;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ final class HintFiles implements AutoCloseable {
     this.maxBytes = maxBytes;
     this.allocator = allocator;
     try {
-      DurableFiles.createDirectories(directory);
+      DurablePaths.createDirectories(directory);
       for (Path found :
           DurableFiles.list(directory, "\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}")) {
         open(UUID.fromString(String.valueOf(found.getFileName())));

@@ -1,9 +1,9 @@
 package io.millrace.cluster.journal;
 
 import io.millrace.storage.disk.Checksums;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,27 +16,12 @@ import java.util.stream.Stream;
 public final class DurableFiles {
   private DurableFiles() {}
 
-  /** Syncs a file, with what was written through its mappings, or a directory. */
-  public static void sync(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path)) {
-      channel.force(true);
-    }
-  }
-
-  public static void createDirectories(Path directory) throws IOException {
-    if (!Files.isDirectory(directory)) {
-      createDirectories(parent(directory));
-      Files.createDirectories(directory);
-      sync(parent(directory));
-    }
-  }
-
   /** Creates or replaces a file in one step. */
   public static void replace(Path file, byte[] content) throws IOException {
     Path unfinished = file.resolveSibling(file.getFileName() + ".new");
-    sync(Files.write(unfinished, content));
+    DurablePaths.sync(Files.write(unfinished, content));
     Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
-    sync(parent(file));
+    DurablePaths.sync(parent(file));
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.millrace.cluster.journal;
 
 import io.millrace.stages.Allocator;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ public final class Journal implements AutoCloseable {
     this.maxBytes = maxBytes;
     this.segmentBytes = Math.clamp(maxBytes / SEGMENTS, MIN_SEGMENT_BYTES, MAX_SEGMENT_BYTES);
     this.allocator = allocator;
-    DurableFiles.createDirectories(directory);
+    DurablePaths.createDirectories(directory);
     for (Path segment : DurableFiles.list(directory, "\\d{18}")) {
       measure(Long.parseLong(String.valueOf(segment.getFileName())));
     }

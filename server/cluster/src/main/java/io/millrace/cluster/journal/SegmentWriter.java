@@ -1,5 +1,6 @@
 package io.millrace.cluster.journal;
 
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileStore;
@@ -93,10 +94,10 @@ final class SegmentWriter implements AutoCloseable {
     }
     if (!named) {
       for (Path each : DurableFiles.list(directory, ".*\\.cq4t")) {
-        DurableFiles.sync(each);
+        DurablePaths.sync(each);
       }
-      DurableFiles.sync(directory);
-      DurableFiles.sync(DurableFiles.parent(directory));
+      DurablePaths.sync(directory);
+      DurablePaths.sync(DurableFiles.parent(directory));
       named = true;
     }
   }

@@ -1,6 +1,7 @@
 package io.millrace.cluster.raft;
 
 import io.millrace.cluster.journal.DurableFiles;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -68,7 +69,7 @@ record VoterFiles(RaftStorage storage) {
         && segments.get(useless.size()).startsAfter(snapshot.getIndex() + 1)) {
       throw new IOException("Entries are missing before " + segments.get(useless.size()).file());
     }
-    DurableFiles.sync(storage.getStorageDir().getRoot().toPath());
+    DurablePaths.sync(storage.getStorageDir().getRoot().toPath());
     for (Segment segment : useless) {
       Files.delete(segment.file());
     }

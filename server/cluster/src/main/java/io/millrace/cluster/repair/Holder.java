@@ -110,8 +110,12 @@ final class Holder {
     for (Map<Integer, Survey.Holding> part :
         host.onEveryShard(
             shard ->
-                shard.call(
-                    () -> CompletableFuture.completedFuture(holdings(shard.store(), keyspace))))) {
+                shard
+                    .scheduler()
+                    .call(
+                        () ->
+                            CompletableFuture.completedFuture(
+                                holdings(shard.store(), keyspace))))) {
       part.forEach(
           (table, held) ->
               sums.merge(

@@ -4,6 +4,7 @@ import io.millrace.catalog.FieldReader;
 import io.millrace.catalog.FieldWriter;
 import io.millrace.cluster.journal.DurableFiles;
 import io.millrace.storage.TokenSteps;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -62,7 +63,7 @@ final class Ledger {
     if (unsaved) {
       FieldWriter out = new FieldWriter();
       out.list(byName.entrySet(), entry -> write(entry.getValue(), out.text(entry.getKey())));
-      DurableFiles.createDirectories(Objects.requireNonNull(file.getParent()));
+      DurablePaths.createDirectories(Objects.requireNonNull(file.getParent()));
       DurableFiles.replaceChecked(file, out.toBytes());
       unsaved = false;
     }

@@ -37,8 +37,7 @@ final class CounterDecision implements UpdateCommand.Decision {
     this.host = host;
     this.first = Mutation.entries(deltas);
     this.end = deltas + length;
-    byte[] key = Memory.toArray(Mutation.key(deltas), Mutation.keyLength(deltas));
-    this.partition = new PartitionId(table.id(), Mutation.token(deltas), key);
+    this.partition = PartitionId.of(deltas);
   }
 
   static final int HOST_BYTES = 2 * Long.BYTES;
@@ -103,7 +102,7 @@ final class CounterDecision implements UpdateCommand.Decision {
     if (Entry.isHead(entry)) {
       current.findStatics();
     } else {
-      current.find(Memory.toArray(Entry.key(entry), Entry.keyLength(entry)));
+      current.find(Entry.copyKey(entry));
     }
     row.wrap(entry);
     writer.row(false, base, 0, Row.NEVER);

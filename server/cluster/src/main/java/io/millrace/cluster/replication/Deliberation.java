@@ -126,8 +126,7 @@ final class Deliberation implements AutoCloseable {
   private void addFirstRow(NativeBuffer found) {
     long end = found.address() + found.length();
     for (long entry = found.address(); entry < end; entry += Entry.length(entry)) {
-      firstKey =
-          Entry.isRow(entry) ? Memory.toArray(Entry.key(entry), Entry.keyLength(entry)) : null;
+      firstKey = Entry.isRow(entry) ? Entry.copyKey(entry) : null;
     }
     merger().mergeInto(rows.found, found.address(), found.length());
   }
@@ -184,7 +183,7 @@ final class Deliberation implements AutoCloseable {
     }
     long end = rows.found.address() + rows.found.length();
     for (long entry = rows.found.address(); entry < end; entry += Entry.length(entry)) {
-      if (Arrays.equals(key, Memory.toArray(Entry.key(entry), Entry.keyLength(entry)))) {
+      if (Arrays.equals(key, Entry.copyKey(entry))) {
         return update.canBeFirst(entry, site.coordinator.replica());
       }
     }

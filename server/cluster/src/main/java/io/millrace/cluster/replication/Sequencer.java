@@ -2,10 +2,8 @@ package io.millrace.cluster.replication;
 
 import io.millrace.cluster.Coordinator;
 import io.millrace.replica.PartitionId;
-import io.millrace.stages.Memory;
 import io.millrace.stages.NativeBuffer;
 import io.millrace.storage.Sharding;
-import io.millrace.storage.row.Mutation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +48,7 @@ final class Sequencer implements AutoCloseable {
   private PartitionId partitionOf(byte[] mutation) {
     try (NativeBuffer copy = new NativeBuffer(site.allocator, mutation.length)) {
       copy.put(mutation, 0, mutation.length);
-      long at = copy.address();
-      byte[] key = Memory.toArray(Mutation.key(at), Mutation.keyLength(at));
-      return new PartitionId(Mutation.table(at), Mutation.token(at), key);
+      return PartitionId.of(copy.address());
     }
   }
 

@@ -1,6 +1,7 @@
 package io.millrace.cluster.transaction;
 
 import io.millrace.cluster.journal.DurableFiles;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -30,7 +31,7 @@ final class ClockFloor {
 
   synchronized void raise(long least) throws IOException {
     if (least > micros()) {
-      DurableFiles.createDirectories(Objects.requireNonNull(file.getParent()));
+      DurablePaths.createDirectories(Objects.requireNonNull(file.getParent()));
       DurableFiles.replace(file, Long.toString(least).getBytes(StandardCharsets.US_ASCII));
     }
   }

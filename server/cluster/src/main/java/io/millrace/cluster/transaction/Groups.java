@@ -9,6 +9,7 @@ import io.millrace.cluster.raft.RaftGroups;
 import io.millrace.cluster.raft.RaftSettings;
 import io.millrace.cluster.replication.ReplicaSet;
 import io.millrace.cluster.replication.Sequencers;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -80,7 +81,7 @@ final class Groups implements AutoCloseable {
           new Group(
               name,
               machine -> {
-                DurableFiles.createDirectories(directory.resolve(name));
+                DurablePaths.createDirectories(directory.resolve(name));
                 return raft.get().open(id, directory.resolve(name), voters, settings(), machine);
               },
               sequencers,

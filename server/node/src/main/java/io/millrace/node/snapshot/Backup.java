@@ -8,9 +8,9 @@ import io.millrace.catalog.Keyspace;
 import io.millrace.catalog.Member;
 import io.millrace.catalog.Ring;
 import io.millrace.catalog.Topology;
-import io.millrace.cluster.journal.DurableFiles;
 import io.millrace.cluster.peer.PeerCalls;
 import io.millrace.cluster.peer.PeerException;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +83,7 @@ public final class Backup {
       sum = sum.plus(Saver.Tally.read(in));
       parts.add(new BackupIndex.Part(member.id(), in.i64()));
     }
-    DurableFiles.sync(backup);
+    DurablePaths.sync(backup);
     new BackupIndex(id, topology.clusterName(), parts).write(backup);
     Files.delete(backup.resolve(Saver.UNFINISHED));
     List<String> skipped = down.stream().map(Member::toString).toList();
@@ -128,8 +128,8 @@ public final class Backup {
       }
     }
     FileTree.write(mark, id.toString().getBytes(UTF_8));
-    DurableFiles.sync(backup);
-    DurableFiles.sync(request.directory);
+    DurablePaths.sync(backup);
+    DurablePaths.sync(request.directory);
     return backup;
   }
 

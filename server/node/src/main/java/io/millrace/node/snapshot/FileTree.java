@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.millrace.cluster.journal.DurableFiles;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -47,7 +47,7 @@ final class FileTree {
   static void syncDirectories(Path root) throws IOException {
     for (Path path : walk(root)) {
       if (Files.isDirectory(path)) {
-        DurableFiles.sync(path);
+        DurablePaths.sync(path);
       }
     }
   }

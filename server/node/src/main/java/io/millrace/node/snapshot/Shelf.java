@@ -1,6 +1,6 @@
 package io.millrace.node.snapshot;
 
-import io.millrace.cluster.journal.DurableFiles;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -94,15 +94,15 @@ final class Shelf implements AutoCloseable {
   synchronized void publish(Scratch draft, Tag tag, Contents contents) throws IOException {
     checkFree(tag);
     Files.move(draft.path, path(tag), StandardCopyOption.ATOMIC_MOVE);
-    DurableFiles.sync(root);
-    DurableFiles.sync(root.resolve(".."));
+    DurablePaths.sync(root);
+    DurablePaths.sync(root.resolve(".."));
     watch(tag, contents);
   }
 
   /** Needs no free space. */
   synchronized void remove(Tag tag) throws IOException {
     Path doomed = Files.move(path(tag), scratchName(), StandardCopyOption.ATOMIC_MOVE);
-    DurableFiles.sync(root);
+    DurablePaths.sync(root);
     FileTree.delete(doomed);
   }
 

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.catalog.Catalog;
 import io.millrace.catalog.Extracts;
-import io.millrace.cluster.journal.DurableFiles;
 import io.millrace.query.schema.Describer;
+import io.millrace.storage.disk.DurablePaths;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -75,7 +75,7 @@ public final class SnapshotFormat {
     Path draft = file.resolveSibling(file.getFileName() + ".new");
     FileTree.write(draft, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(envelope));
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    DurableFiles.sync(file.resolveSibling("."));
+    DurablePaths.sync(file.resolveSibling("."));
   }
 
   static <T> T readSealed(Path file, Class<T> type) throws IOException {

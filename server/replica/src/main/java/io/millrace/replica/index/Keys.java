@@ -24,7 +24,12 @@ public final class Keys {
 
   /** Lies before all keys of the token, and after those of lesser ones. */
   public static byte[] before(long token) {
-    return ByteBuffer.allocate(Long.BYTES).putLong(token ^ Long.MIN_VALUE).array();
+    return sortable(token);
+  }
+
+  /** Bytes that sort as the numbers do. */
+  static byte[] sortable(long number) {
+    return ByteBuffer.allocate(Long.BYTES).putLong(number ^ Long.MIN_VALUE).array();
   }
 
   /** Lies after all keys of the token, since no comparable form starts with 0xFF. */

@@ -26,9 +26,7 @@ final class LargeColumn {
             shape.table().id(), row.token(), Memory.toArray(row.key(), row.keyLength()));
     long entry = entryOf(shape, row);
     int id = shape.column().id();
-    unread =
-        RowPart.Cells.of(
-            partition, Memory.toArray(Entry.key(entry), Entry.keyLength(entry)), id, id);
+    unread = RowPart.Cells.of(partition, Entry.copyKey(entry), id, id);
   }
 
   private static long entryOf(Shape shape, RowView row) {

@@ -11,7 +11,6 @@ import io.millrace.protocol.types.NativeType;
 import io.millrace.protocol.wire.BigEndian;
 import io.millrace.protocol.wire.WireWriter;
 import io.millrace.replica.index.lucene.Words;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.List;
@@ -117,7 +116,7 @@ public final class Shape {
 
   /** What the terms of the values of a rank start with, in an index that serves ranges. */
   public static byte[] termOf(long rank) {
-    return ByteBuffer.allocate(Long.BYTES).putLong(rank ^ Long.MIN_VALUE).array();
+    return Keys.sortable(rank);
   }
 
   private static byte[] cut(WireWriter form) {

@@ -99,11 +99,11 @@ final class Derivation implements Visitor, AutoCloseable {
       boolean inRange = bounds.size() % 2 == 1;
       if (Entry.isBound(entry)) {
         if (!inRange || Bound.timestamp(entry, true) == Row.NO_TIMESTAMP) {
-          addBound(bounds, RowPlace.keyOf(entry));
+          addBound(bounds, Entry.copyKey(entry));
         }
       } else if (!inRange && isWanted(entry)) {
-        addBound(bounds, RowPlace.bound(RowPlace.keyOf(entry), Entry.BEFORE));
-        addBound(bounds, RowPlace.bound(RowPlace.keyOf(entry), Entry.AFTER));
+        addBound(bounds, RowPlace.bound(Entry.copyKey(entry), Entry.BEFORE));
+        addBound(bounds, RowPlace.bound(Entry.copyKey(entry), Entry.AFTER));
       }
     }
     read.slices().clear();
@@ -241,7 +241,7 @@ final class Derivation implements Visitor, AutoCloseable {
         misfits.put(misfit.view(), misfit);
       }
     }
-    reached = RowPlace.keyOf(either);
+    reached = Entry.copyKey(either);
     full = out.length() >= PAGE_BYTES;
   }
 

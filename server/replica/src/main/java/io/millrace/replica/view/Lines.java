@@ -40,7 +40,7 @@ final class Lines {
   }
 
   void add(Write write) {
-    PartitionId partition = RowPlace.partitionOf(write.address());
+    PartitionId partition = PartitionId.of(write.address());
     Line line = lines.get(partition);
     if (line == null) {
       line = new Line();

@@ -2,6 +2,7 @@ package io.millrace.replica.view;
 
 import io.millrace.catalog.Table;
 import io.millrace.replica.Mutations;
+import io.millrace.replica.PartitionId;
 import io.millrace.replica.RowPart;
 import io.millrace.replica.RowView;
 import io.millrace.stages.Allocator;
@@ -51,7 +52,7 @@ public final class Projector implements AutoCloseable {
     long mutation = load(List.of(baseRow)).getFirst();
     return projection.takesRowsInParts() && Row.hasOmissions(rowOf(mutation))
         ? RowPart.Cells.of(
-            RowPlace.partitionOf(mutation), RowPlace.keyOf(rowOf(mutation)), 0, Piece.LAST_COLUMN)
+            PartitionId.of(mutation), Entry.copyKey(rowOf(mutation)), 0, Piece.LAST_COLUMN)
         : null;
   }
 
@@ -77,7 +78,7 @@ public final class Projector implements AutoCloseable {
 
   public RowPlace placeOf(byte[] row) {
     long mutation = load(List.of(row)).getFirst();
-    return RowPlace.of(RowPlace.partitionOf(mutation), RowPlace.keyOf(rowOf(mutation)));
+    return RowPlace.of(PartitionId.of(mutation), Entry.copyKey(rowOf(mutation)));
   }
 
   /** Where the base's row of a view's row is; null if that is not live, and so shows nothing. */
@@ -165,7 +166,7 @@ public final class Projector implements AutoCloseable {
 
   private EntryWriter beginLike(long mutation) {
     long entry = rowOf(mutation);
-    byte[] key = RowPlace.partitionOf(mutation).key();
+    byte[] key = PartitionId.of(mutation).key();
     EntryWriter writer = out.begin(view, Mutation.token(mutation), key, 0, key.length);
     writer.begin(Entry.key(entry), Entry.keyLength(entry));
     return writer;
@@ -234,8 +235,8 @@ public final class Projector implements AutoCloseable {
   }
 
   private static boolean isSameRow(long mutation, long other) {
-    return RowPlace.partitionOf(mutation).equals(RowPlace.partitionOf(other))
-        && Arrays.equals(RowPlace.keyOf(rowOf(mutation)), RowPlace.keyOf(rowOf(other)));
+    return PartitionId.of(mutation).equals(PartitionId.of(other))
+        && Arrays.equals(Entry.copyKey(rowOf(mutation)), Entry.copyKey(rowOf(other)));
   }
 
   /** 0 if the mutation has no row. */

@@ -74,8 +74,8 @@ public record RowPage(List<Item> rows, @Nullable Position next) {
       if (bytes < PAGE_BYTES) {
         return Next.CONTINUE;
       }
-      PartitionId partition = RowPlace.partitionOf(mutation.address());
-      next = new Position(partition.token(), partition.key(), RowPlace.keyOf(entry), true);
+      PartitionId partition = PartitionId.of(mutation.address());
+      next = new Position(partition.token(), partition.key(), Entry.copyKey(entry), true);
       return Next.STOP;
     }
 

@@ -5,7 +5,6 @@ import io.millrace.stages.Scheduler;
 import io.millrace.storage.Store;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One of this node's {@code count} shards. Any thread may call; futures complete on the shard. */
@@ -17,20 +16,16 @@ public record LocalShard(
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Page(byte[] mutations, @Nullable Mark next) {}
 
-  public <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> work) {
-    return CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, scheduler);
-  }
-
   /** Adds about so many stored bytes to a digest, and gives where to go on. */
   public CompletableFuture<Optional<Mark>> digest(
       Stretch stretch, Moment moment, Mark from, int bytes, Digest digest) {
-    return call(
+    return scheduler.call(
         () -> new Walk(allocator, stretch, from, bytes, new Digester(digest, moment)).start(this));
   }
 
   /** Copies what the stretch has of about so many stored bytes. */
   public CompletableFuture<Page> read(Stretch stretch, Mark from, int bytes) {
-    return call(
+    return scheduler.call(
         () -> {
           PageBuilder page = new PageBuilder(allocator, stretch.table());
           return new Walk(allocator, stretch, from, bytes, page)
@@ -42,7 +37,7 @@ public record LocalShard(
 
   /** Durably writes those of a page's mutations that belong to this shard. */
   public CompletableFuture<Void> write(byte[] mutations) {
-    return call(() -> new PageWrite(this, mutations).start());
+    return scheduler.call(() -> new PageWrite(this, mutations).start());
   }
 
   void later(Runnable action) {

@@ -189,7 +189,7 @@ final class Walk implements Visitor {
     nextPath.clear();
     nextPath.put(cell.path(), cell.pathLength());
     if (budgetBytes <= 0) {
-      stopInPartition(new Mark.Cell(keyOf(large.address()), nextColumn, bytes(nextPath)));
+      stopInPartition(new Mark.Cell(Entry.copyKey(large.address()), nextColumn, bytes(nextPath)));
       return Keep.STOP;
     }
     nextPath.putByte(0);
@@ -249,7 +249,7 @@ final class Walk implements Visitor {
 
   private boolean resumesIn(long entry) {
     Mark.Cell cell = inFirstPartition ? from.cell() : null;
-    return cell != null && Arrays.equals(cell.row(), keyOf(entry));
+    return cell != null && Arrays.equals(cell.row(), Entry.copyKey(entry));
   }
 
   private void passTo(long entry) {
@@ -261,10 +261,6 @@ final class Walk implements Visitor {
 
   private static int compare(long entry, long other) {
     return Entry.compare(entry, Entry.key(other), Entry.keyLength(other));
-  }
-
-  private static byte[] keyOf(long entry) {
-    return Memory.toArray(Entry.key(entry), Entry.keyLength(entry));
   }
 
   private static byte[] bytes(NativeBuffer buffer) {
