@@ -31,7 +31,8 @@ class ProductIT {
   @Test
   @SuppressWarnings("FutureReturnValueIgnored") // By default a driver takes seconds to close.
   void aDriverWithDefaultSettingsWritesAndPages(Installation product) throws Exception {
-    try (ServerProcess server = ServerProcess.start(product)) {
+    // The log must hold no warning, and a busy build machine can hold a shard up.
+    try (ServerProcess server = ServerProcess.start(product, "--set=stall_threshold=1m")) {
       CqlSession session = server.driver().build();
       try {
         session.execute(KEYSPACE);
